@@ -1,10 +1,18 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, normalize, sep } from "node:path";
 import { expect, test } from "vitest";
-import { packageFile } from "./wasm/package.js";
+import { packageFile } from "./base/package.js";
 
 /** A folder may import from the layers before its own. */
-const LAYERS = [["wasm"], ["cost-model", "verifiers"], ["tasks"], ["harness"], ["agents", "curves"], ["cli"]];
+const LAYERS = [
+  ["base"],
+  ["wasm"],
+  ["cost-model", "verifiers"],
+  ["tasks"],
+  ["harness"],
+  ["agents", "curves"],
+  ["cli"],
+];
 const layerOf = (folder) => LAYERS.findIndex((layer) => layer.includes(folder));
 
 function wrongImports(file, text) {

@@ -1,9 +1,9 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { afterAll, expect, test } from "vitest";
+import { packageFile } from "./base/package.js";
 import * as library from "./index.js";
 import { colorHexWat, RARE_COLOR } from "./testing/color-hex-solutions.js";
-import { packageFile } from "./wasm/package.js";
 
 const pool = await library.createPool({ cache: null });
 afterAll(() => pool.close());

@@ -6,11 +6,11 @@ import { loadTask, officialTasks } from "./tasks/load.js";
 import { summaryOf, type TaskSummary } from "./tasks/summary.js";
 import { decodeText, type Language } from "./wasm/source.js";
 
+export { MachineError, UsageError } from "./base/errors.js";
 export type { Grade, PassingGrade, UnscoredGrade, WrongGrade } from "./harness/grade-result.js";
 export type { GradeEvent, PoolOptions } from "./harness/grading-pool.js";
 export { reward } from "./harness/reward.js";
 export type { Counterexample } from "./verifiers/verdict.js";
-export { MachineError, UsageError } from "./wasm/errors.js";
 export type { GradeRequest, GradeResult, GradingPool, Language, TaskSummary };
 export { createPool };
 

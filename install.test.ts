@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { beforeAll, expect, test } from "vitest";
+import { packageFile } from "./base/package.js";
 import { officialNames } from "./tasks/locate.js";
 import { temporaryFolder } from "./testing/cli.js";
-import { packageFile } from "./wasm/package.js";
 
 const env = {
   ...process.env,

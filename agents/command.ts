@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { defaultCacheFolder } from "../wasm/cache.js";
+import { defaultCacheFolder } from "../base/cache.js";
 import type { Adapter } from "./adapter.js";
 import { isInside } from "./programs.js";
 

@@ -1,13 +1,13 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { writeAtomically } from "../base/files.js";
 import { readRun } from "../harness/run/read-run.js";
 import { colorHexWat } from "../testing/color-hex-solutions.js";
 import { canIsolate, DUMMY_KEY, hasAgentClis, MOCK_URL } from "../testing/isolated.js";
 import { MockRun, SUBJECTS } from "../testing/mock-run.js";
 import { processesWith } from "../testing/processes.js";
 import { filesWith, until } from "../testing/run-rig.js";
-import { writeAtomically } from "../wasm/files.js";
 import { ADAPTERS } from "./registry.js";
 
 const { basicMessages, basicResponses, basicChat, claudeCode, codex, gemini, opencode, opencodeCustom } =

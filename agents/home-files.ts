@@ -1,6 +1,6 @@
 import { lstatSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { codeOf } from "../wasm/errors.js";
+import { codeOf } from "../base/errors.js";
 import { readSmallFile } from "../wasm/source.js";
 
 /**

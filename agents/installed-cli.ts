@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { messageOf, UsageError } from "../wasm/errors.js";
+import { messageOf, UsageError } from "../base/errors.js";
 import type { Adapter } from "./adapter.js";
 import { findProgram, variables } from "./programs.js";
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
+import { messageOf, UsageError } from "../base/errors.js";
 import type { Prices } from "../harness/usage.js";
-import { messageOf, UsageError } from "../wasm/errors.js";
 import { decodeText } from "../wasm/source.js";
 
 const SCHEMA = 1;

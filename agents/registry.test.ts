@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { UsageError } from "../base/errors.js";
+import { writeAtomically } from "../base/files.js";
+import { packageFile } from "../base/package.js";
 import { jbench, temporaryFolder } from "../testing/cli.js";
 import { colorHexWat } from "../testing/color-hex-solutions.js";
 import { newPlace, oneTurn } from "../testing/one-turn.js";
-import { UsageError } from "../wasm/errors.js";
-import { writeAtomically } from "../wasm/files.js";
-import { packageFile } from "../wasm/package.js";
 import { readPrices } from "./prices.js";
 import { createAgent } from "./registry.js";
 import { replay } from "./replay.js";

@@ -1,6 +1,6 @@
+import { UsageError } from "../base/errors.js";
 import type { AgentOptions, ConfiguredAgent, Turn } from "../harness/agent.js";
 import type { Launch } from "../harness/sandbox.js";
-import { UsageError } from "../wasm/errors.js";
 import type { Adapter } from "./adapter.js";
 import { basic } from "./basic/adapter.js";
 import { checkOptions, checkSurroundings, endpointOf } from "./check-options.js";

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, extname, join } from "node:path";
 import { json } from "node:stream/consumers";
-import { writeAtomically } from "../wasm/files.js";
+import { writeAtomically } from "../base/files.js";
 import { isSolutionName } from "../wasm/source.js";
 
 const files = (await json(process.stdin)) as string[];

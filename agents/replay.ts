@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { UsageError } from "../wasm/errors.js";
-import { packageFile } from "../wasm/package.js";
+import { UsageError } from "../base/errors.js";
+import { packageFile } from "../base/package.js";
 import { languageOf } from "../wasm/source.js";
 import type { Adapter } from "./adapter.js";
 

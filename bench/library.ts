@@ -1,9 +1,9 @@
 // How many distinct submissions a second the library grades, and whether its memory stays flat.
 // Usage: npm run bench -- library [--proofs]. With --proofs it also proves one submission a language.
 import { readFileSync } from "node:fs";
+import { packageFile } from "../base/package.js";
 import { createPool, type GradeRequest, taskPrompt } from "../index.js";
 import { colorHexWat } from "../testing/color-hex-solutions.js";
-import { packageFile } from "../wasm/package.js";
 import { report } from "./support/report.js";
 
 const IN_FLIGHT = 8;

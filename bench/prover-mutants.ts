@@ -1,4 +1,6 @@
 // Checks the prover's verdicts on mutants by really running them. Usage: npm run bench -- prover-mutants [TASK…]
+
+import { seededRandom } from "../base/random.js";
 import { loadTask } from "../tasks/load.js";
 import {
   colorHexSolutions,
@@ -10,7 +12,6 @@ import {
 import { LocalRunner } from "../verifiers/local-runner.js";
 import { admitted } from "../wasm/admit.js";
 import { mutantsOf } from "../wasm/mutants.js";
-import { seededRandom } from "../wasm/random.js";
 import { report } from "./support/report.js";
 
 const MUTANTS_A_COLOR_SOLUTION = 100;

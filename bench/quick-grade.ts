@@ -4,9 +4,9 @@ import { spawn } from "node:child_process";
 import { appendFileSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { packageFile } from "../base/package.js";
 import { createWorkspace } from "../harness/workspace.js";
 import { loadTask, officialTasks } from "../tasks/load.js";
-import { packageFile } from "../wasm/package.js";
 import { median, report } from "./support/report.js";
 
 /** `cold` is the target when no compiler is warm, as for the first grade of the day. */

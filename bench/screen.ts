@@ -1,10 +1,11 @@
 // How many of the mutants that the sweep refutes the screen refutes alone.
 // Usage: npm run bench -- screen [MUTANTS] [TASK…]. Each mutant that passes the screen takes a whole sweep.
+
+import { seededRandom } from "../base/random.js";
 import { withGrader } from "../harness/grader.js";
 import { loadTask, officialTasks } from "../tasks/load.js";
 import { admitted } from "../wasm/admit.js";
 import { mutantsOf } from "../wasm/mutants.js";
-import { seededRandom } from "../wasm/random.js";
 import { report } from "./support/report.js";
 
 const SEED = 7;

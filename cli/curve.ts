@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
+import { writeAtomically } from "../base/files.js";
 import { AXES } from "../curves/axis.js";
 import { type CurveOptions, drawRuns, FORMATS, formatOfFile, readCurves } from "../curves/render.js";
-import { writeAtomically } from "../wasm/files.js";
 import { inert } from "./terminal.js";
 
 interface Options extends CurveOptions {

@@ -1,10 +1,10 @@
 import { tmpdir } from "node:os";
 import type { Command } from "commander";
+import { packageFile } from "../base/package.js";
 import { newRunFolder } from "../harness/run/create-run.js";
 import { startRun } from "../harness/run/run.js";
 import { settingsFrom } from "../harness/run/settings.js";
 import { loadTask } from "../tasks/load.js";
-import { packageFile } from "../wasm/package.js";
 import { interruptible } from "./interrupt.js";
 import { agents } from "./run-agents.js";
 import { reportRun, resumeAdvice, withRunView } from "./run-view.js";

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import { UsageError } from "../base/errors.js";
 import {
   findVersion,
   isVersionName,
@@ -7,7 +8,6 @@ import {
   VERSION_NAMES,
   workspaceAt,
 } from "../harness/versions.js";
-import { UsageError } from "../wasm/errors.js";
 import { decodeText } from "../wasm/source.js";
 import { inert } from "./terminal.js";
 

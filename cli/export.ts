@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { formatDuration, shellWord } from "../harness/format.js";
+import { formatDuration, shellWord } from "../base/format.js";
 import { exportHarbor } from "../harness/harbor/export.js";
 import type { Start, WorkspaceLanguage } from "../harness/workspace.js";
 import { loadTask, officialTasks } from "../tasks/load.js";

@@ -1,5 +1,5 @@
 import { CommanderError } from "commander";
-import { codeOf, MachineError, messageOf, UsageError } from "../wasm/errors.js";
+import { codeOf, MachineError, messageOf, UsageError } from "../base/errors.js";
 import { inert } from "./terminal.js";
 
 const USAGE_EXIT = 2;

@@ -1,9 +1,9 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { packageFile } from "../base/package.js";
 import { jbench, jbenchJson, startJbench, temporaryFolder } from "../testing/cli.js";
 import { until } from "../testing/run-rig.js";
-import { packageFile } from "../wasm/package.js";
 
 async function workspace(task, ...flags) {
   const folder = join(temporaryFolder(), "my wörk space");

@@ -3,13 +3,13 @@ import { once } from "node:events";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { writeAtomically } from "../base/files.js";
+import { packageFile } from "../base/package.js";
 import { createWorkspace } from "../harness/workspace.js";
 import { loadTask } from "../tasks/load.js";
 import { jbench, jbenchJson, temporaryFolder } from "../testing/cli.js";
 import { colorHexWat } from "../testing/color-hex-solutions.js";
 import { until } from "../testing/run-rig.js";
-import { writeAtomically } from "../wasm/files.js";
-import { packageFile } from "../wasm/package.js";
 
 async function newWorkspace(task = "color-hex") {
   const folder = temporaryFolder();

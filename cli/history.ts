@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { formatCost, formatDuration, formatScore } from "../harness/format.js";
+import { formatCost, formatDuration, formatScore } from "../base/format.js";
 import { bestOf, History } from "../harness/history.js";
 import { currentVersions, workspaceAt } from "../harness/versions.js";
 import { columns, inert, printJson } from "./terminal.js";

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
-import { manifest } from "../wasm/package.js";
+import { manifest } from "../base/package.js";
 import { commands } from "./commands.js";
 import { reportFailure } from "./failure.js";
 

@@ -1,4 +1,4 @@
-import { formatCount, formatDuration, formatScore } from "../harness/format.js";
+import { formatCount, formatDuration, formatScore } from "../base/format.js";
 import type { Cell, CellState } from "../harness/matrix/progress.js";
 import type { MatrixOptions } from "../harness/matrix/run-matrix.js";
 import { LiveLines } from "./live-lines.js";

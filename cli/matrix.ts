@@ -1,14 +1,14 @@
 import { join, parse } from "node:path";
 import type { Command } from "commander";
 import { readPrices } from "../agents/prices.js";
-import { shellWord } from "../harness/format.js";
+import { UsageError } from "../base/errors.js";
+import { shellWord } from "../base/format.js";
 import { localExecutor } from "../harness/matrix/executor.js";
 import { planHash } from "../harness/matrix/plan.js";
 import type { Cell } from "../harness/matrix/progress.js";
 import { readMatrixFile } from "../harness/matrix/read-file.js";
 import { resolvePlan } from "../harness/matrix/resolve-plan.js";
 import { runMatrix, skipRuns, surveyMatrix } from "../harness/matrix/run-matrix.js";
-import { UsageError } from "../wasm/errors.js";
 import { interruptible } from "./interrupt.js";
 import { printMatrix, withMatrixView } from "./matrix-view.js";
 import { positiveInteger } from "./options.js";

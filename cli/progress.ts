@@ -1,4 +1,4 @@
-import { formatDuration } from "../harness/format.js";
+import { formatDuration } from "../base/format.js";
 import type { Progress } from "../verifiers/verdict.js";
 
 const BAR_WIDTH = 30;

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { formatCost } from "../base/format.js";
 import { scoreLine } from "../harness/feedback.js";
-import { formatCost } from "../harness/format.js";
 import { passes } from "../harness/grade-result.js";
 import { withGrader } from "../harness/grader.js";
 import { type Promotion, promote } from "../harness/promote.js";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Command } from "commander";
+import { formatScore, shellWord } from "../base/format.js";
 import { plural } from "../curves/labels.js";
 import type { Publication, PublishOptions } from "../curves/site/publish.js";
-import { formatScore, shellWord } from "../harness/format.js";
 import { withQuestions } from "./compare.js";
 import { interruptible } from "./interrupt.js";
 import { inert, printJson } from "./terminal.js";

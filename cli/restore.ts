@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { UsageError } from "../base/errors.js";
 import { findVersion, isVersionName, restore, VERSION_NAMES, workspaceAt } from "../harness/versions.js";
-import { UsageError } from "../wasm/errors.js";
 import { inert } from "./terminal.js";
 
 export function define(command: Command): void {

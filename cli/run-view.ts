@@ -1,5 +1,5 @@
+import { formatCount, formatDuration, formatScore, shellWord } from "../base/format.js";
 import { drawRuns } from "../curves/render.js";
-import { formatCount, formatDuration, formatScore, shellWord } from "../harness/format.js";
 import type { RunObserver } from "../harness/run/conductor.js";
 import type { Run } from "../harness/run/read-run.js";
 import type { ProofResult, Row, ScreenResult } from "../harness/run/rows.js";

@@ -4,10 +4,10 @@ import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, it } from "vitest";
+import { packageFile } from "../base/package.js";
 import { readRun } from "../harness/run/read-run.js";
 import { jbench, jbenchJson, temporaryFolder } from "../testing/cli.js";
 import { until } from "../testing/run-rig.js";
-import { packageFile } from "../wasm/package.js";
 
 /** Presses Ctrl-C once a file is there. */
 async function interruptAt(file, args, cwd) {

@@ -4,9 +4,9 @@ import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
+import { packageFile } from "../base/package.js";
 import { colorHexWat } from "../testing/color-hex-solutions.js";
 import { hasSystemProgram } from "../testing/system-program.js";
-import { packageFile } from "../wasm/package.js";
 
 const MAIN = packageFile("dist/cli/main.js");
 

@@ -1,5 +1,5 @@
+import { formatScore, shellWord } from "../base/format.js";
 import { verdictText } from "../harness/feedback.js";
-import { formatScore, shellWord } from "../harness/format.js";
 import type { Grade, PassingGrade } from "../harness/grade-result.js";
 import type { Standing } from "../harness/grade-target.js";
 import type { Version } from "../harness/history.js";

@@ -1,5 +1,5 @@
+import { formatCost, formatCount, formatScore } from "../base/format.js";
 import { compareParts, OVERHEAD_NAME, type Part, type Site } from "../cost-model/profile.js";
-import { formatCost, formatCount, formatScore } from "../harness/format.js";
 import type { Profile, Profiled } from "../harness/profile.js";
 import { disassemble } from "../wasm/compile/wat.js";
 import { mapWat } from "../wasm/compile/wat-lines.js";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { formatCount, formatDuration } from "../harness/format.js";
+import { formatCount, formatDuration } from "../base/format.js";
 import type { QueueStatus } from "../harness/queue/queue-status.js";
 import { redisOption } from "./redis-option.js";
 import { columns, inert, printJson } from "./terminal.js";

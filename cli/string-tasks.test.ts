@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { shellWord } from "../harness/format.js";
+import { shellWord } from "../base/format.js";
+import { packageFile } from "../base/package.js";
 import { jbench, jbenchJson, temporaryFolder } from "../testing/cli.js";
 import { STRING_TASKS } from "../testing/string-tasks.js";
-import { packageFile } from "../wasm/package.js";
 
 function edit(path, from, to) {
   const text = readFileSync(path, "utf8");

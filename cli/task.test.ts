@@ -10,9 +10,9 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
+import { packageFile } from "../base/package.js";
 import { jbench, jbenchJson, temporaryFolder } from "../testing/cli.js";
 import { colorHexWat, RARE_COLOR } from "../testing/color-hex-solutions.js";
-import { packageFile } from "../wasm/package.js";
 
 function edit(file, from, to) {
   const text = readFileSync(file, "utf8");

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { formatCost, formatCount, formatScore, shellWord } from "../harness/format.js";
+import { formatCost, formatCount, formatScore, shellWord } from "../base/format.js";
 import { withGrader } from "../harness/grader.js";
 import { certifyTask } from "../tasks/certify.js";
 import { checkTask, type Finding } from "../tasks/check.js";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { formatCost, formatScore } from "../harness/format.js";
+import { formatCost, formatScore } from "../base/format.js";
 import { officialTasks } from "../tasks/load.js";
 import { summaryOf } from "../tasks/summary.js";
 import { columns, printJson } from "./terminal.js";

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { UsageError } from "../wasm/errors.js";
+import { UsageError } from "../base/errors.js";
 import { interruptible } from "./interrupt.js";
 import { positiveInteger } from "./options.js";
 import { printNotice, redisOption } from "./redis-option.js";

@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
-import { formatScore } from "../harness/format.js";
+import { formatScore } from "../base/format.js";
 import { scaleTitle, ticksOf } from "./axis.js";
 import { groupBy } from "./group.js";
 import { Markup } from "./html.js";

@@ -1,9 +1,9 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { UsageError } from "../base/errors.js";
 import { isMatrixFolder, type Matrix, readMatrix } from "../harness/matrix/plan.js";
 import { isRunFolder } from "../harness/run/folder.js";
 import { type Run, readRun } from "../harness/run/read-run.js";
-import { UsageError } from "../wasm/errors.js";
 import type { NamedRun } from "./curve-of-run.js";
 import { compareText, groupBy } from "./group.js";
 

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { MachineError } from "../wasm/errors.js";
+import { MachineError } from "../base/errors.js";
 
 /** A file of an installed library. Node's own resolution refuses those that a library does not export. */
 export function libraryFile(library: string, path: string): Buffer {

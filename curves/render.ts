@@ -1,6 +1,6 @@
 import { extname } from "node:path";
-import { UsageError } from "../wasm/errors.js";
-import { prettyJson } from "../wasm/files.js";
+import { UsageError } from "../base/errors.js";
+import { prettyJson } from "../base/files.js";
 import { AXES, type AxisName } from "./axis.js";
 import type { Curve } from "./curve.js";
 import { curveOf } from "./curve-of-run.js";

@@ -1,4 +1,4 @@
-import { UsageError } from "../wasm/errors.js";
+import { UsageError } from "../base/errors.js";
 import { type Axis, amountAt, fitScale, type Scale, shareOf } from "./axis.js";
 import { type Curve, scoreAt } from "./curve.js";
 import { compareText, groupBy, groupByTask } from "./group.js";

@@ -1,9 +1,9 @@
+import { UsageError } from "../base/errors.js";
 import { runPath } from "../harness/run/folder.js";
 import type { Run } from "../harness/run/read-run.js";
 import { DamageError } from "../harness/run/stored-json.js";
 import { loadTask } from "../tasks/load.js";
 import type { Task } from "../tasks/task.js";
-import { UsageError } from "../wasm/errors.js";
 
 /**
  * Gives a function that loads the task of a run, and checks what the run says of it. An official task

@@ -1,7 +1,7 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { codeOf } from "../wasm/errors.js";
-import { writeAtomically } from "../wasm/files.js";
+import { codeOf } from "../base/errors.js";
+import { writeAtomically } from "../base/files.js";
 import { readSmallFile } from "../wasm/source.js";
 import { STATE_FOLDER } from "./workspace-layout.js";
 

@@ -1,4 +1,4 @@
-import { codeOf, messageOf, UsageError } from "../wasm/errors.js";
+import { codeOf, messageOf, UsageError } from "../base/errors.js";
 import { readSourceFile, type Source } from "../wasm/source.js";
 import { rememberCounterexample, rememberedCounterexamples } from "./counterexamples.js";
 import type { Grade, PassingGrade } from "./grade-result.js";

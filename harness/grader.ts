@@ -1,15 +1,15 @@
 import pLimit from "p-limit";
+import { Cache, defaultCacheFolder } from "../base/cache.js";
+import { sha256 } from "../base/hash.js";
+import { ThreadPool } from "../base/thread-pool.js";
 import type { Attempt } from "../tasks/kind.js";
 import { scoreOf, type Task } from "../tasks/task.js";
 import { LocalRunner } from "../verifiers/local-runner.js";
 import type { ShardRunner } from "../verifiers/shard.js";
 import type { SweepContext } from "../verifiers/sweep.js";
-import { ThreadPool } from "../verifiers/thread-pool.js";
 import { type Progress, type Proof, VERIFIER_VERSION } from "../verifiers/verdict.js";
 import { admit, admitted } from "../wasm/admit.js";
-import { Cache, defaultCacheFolder } from "../wasm/cache.js";
 import { type Compilation, Compiler } from "../wasm/compile/compiler.js";
-import { sha256 } from "../wasm/hash.js";
 import type { Program } from "../wasm/program.js";
 import type { Source } from "../wasm/source.js";
 import type { Grade, PassingGrade, UnscoredGrade } from "./grade-result.js";

@@ -1,8 +1,8 @@
 import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
+import { UsageError } from "../base/errors.js";
 import { loadTask } from "../tasks/load.js";
 import type { Progress } from "../verifiers/verdict.js";
-import { UsageError } from "../wasm/errors.js";
 import { MAX_FILE_BYTES } from "../wasm/limits.js";
 import { EXTENSIONS, type Language, type Source } from "../wasm/source.js";
 import { feedbackOf } from "./feedback.js";

@@ -12,9 +12,9 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { packageFile } from "../base/package.js";
 import { loadTask } from "../tasks/load.js";
 import { temporaryFolder } from "../testing/cli.js";
-import { packageFile } from "../wasm/package.js";
 import { textSource } from "../wasm/source.js";
 import { bestOf, History } from "./history.js";
 import { findVersion, restore } from "./versions.js";

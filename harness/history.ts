@@ -1,8 +1,8 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { codeOf, UsageError } from "../wasm/errors.js";
-import { writeAtomically } from "../wasm/files.js";
-import { sha256 } from "../wasm/hash.js";
+import { codeOf, UsageError } from "../base/errors.js";
+import { writeAtomically } from "../base/files.js";
+import { sha256 } from "../base/hash.js";
 import { EXTENSIONS, languageOf, type Source } from "../wasm/source.js";
 import type { Grade } from "./grade-result.js";
 import { STATE_FOLDER, type Workspace } from "./workspace-layout.js";

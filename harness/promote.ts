@@ -1,8 +1,8 @@
 import { basename } from "node:path";
+import { UsageError } from "../base/errors.js";
 import { loadTask, type Task } from "../tasks/load.js";
 import { writeNextVersion } from "../tasks/next-version.js";
 import { vacantFolder } from "../tasks/scaffold.js";
-import { UsageError } from "../wasm/errors.js";
 import { readSourceFile, type Source } from "../wasm/source.js";
 import type { Grade } from "./grade-result.js";
 import { type Grader, type ProveOptions, rejectedGrade } from "./grader.js";

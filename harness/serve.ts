@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { messageOf, UsageError } from "../wasm/errors.js";
+import { messageOf, UsageError } from "../base/errors.js";
 import { EXTENSIONS, type Language } from "../wasm/source.js";
 import type { GradingPool } from "./grading-pool.js";
 

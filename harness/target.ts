@@ -1,8 +1,8 @@
 import { lstatSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { UsageError } from "../base/errors.js";
 import { loadTask } from "../tasks/load.js";
 import type { Task } from "../tasks/task.js";
-import { UsageError } from "../wasm/errors.js";
 import { languageOf } from "../wasm/source.js";
 import { isWorkspace, readWorkspace, solutionsIn, type Workspace } from "./workspace-layout.js";
 

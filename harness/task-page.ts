@@ -1,8 +1,8 @@
+import { formatCost, formatCount } from "../base/format.js";
 import { describeCostTable } from "../cost-model/describe.js";
 import { kindOf } from "../tasks/kind.js";
 import type { Task } from "../tasks/task.js";
 import { LIMITS } from "../wasm/limits.js";
-import { formatCost, formatCount } from "./format.js";
 import { WORKLOAD_COPY } from "./workspace-layout.js";
 
 export interface PageOptions {

@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, realpathSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { UsageError } from "../base/errors.js";
+import { writeAtomically } from "../base/files.js";
 import type { Task } from "../tasks/task.js";
-import { UsageError } from "../wasm/errors.js";
-import { writeAtomically } from "../wasm/files.js";
 import { EXTENSIONS, languageOf, readSourceFile, type Source } from "../wasm/source.js";
 import { bestOf, History, type Version, versionOf } from "./history.js";
 import { solutionAt } from "./target.js";

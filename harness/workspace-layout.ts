@@ -1,10 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { messageOf, UsageError } from "../base/errors.js";
+import { writeAtomically } from "../base/files.js";
 import { loadTask } from "../tasks/load.js";
 import type { Task } from "../tasks/task.js";
-import { messageOf, UsageError } from "../wasm/errors.js";
-import { writeAtomically } from "../wasm/files.js";
 import { decodeText, EXTENSIONS, isSolutionName, readSmallFile, type Source } from "../wasm/source.js";
 
 export const CONFIG_FILE = "jbench.json";

@@ -1,14 +1,14 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import { UsageError } from "../base/errors.js";
+import { prettyJson } from "../base/files.js";
 import { PLAIN_FILES, TaskFolder } from "../tasks/folder.js";
 import { buildFile } from "../tasks/freeze.js";
 import { copyTask } from "../tasks/load.js";
 import type { Task } from "../tasks/task.js";
 import { Compiler } from "../wasm/compile/compiler.js";
 import { disassemble } from "../wasm/compile/wat.js";
-import { UsageError } from "../wasm/errors.js";
-import { prettyJson } from "../wasm/files.js";
 import { decodeText, EXTENSIONS, type Source, textSource } from "../wasm/source.js";
 import { taskPage } from "./task-page.js";
 import {

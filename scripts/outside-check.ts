@@ -1,11 +1,12 @@
 // npm run outside-check -- TASK: runs other people's software on the task's whole domain, records the
 // hash of its outputs, and exits 0 only if the task's certificate holds the same hash.
+
+import { UsageError } from "../base/errors.js";
 import { reportFailure } from "../cli/failure.js";
 import { readCertificate } from "../tasks/certificate.js";
 import { TaskFolder } from "../tasks/folder.js";
 import { loadTask } from "../tasks/load.js";
 import { OUTCOME_FILE, runOutsideProgram } from "../tasks/outside/program.js";
-import { UsageError } from "../wasm/errors.js";
 
 function check(reference: string | undefined): boolean {
   if (!reference) throw new UsageError("Name a task: npm run outside-check -- int-print");

@@ -1,8 +1,9 @@
 // npm run tables -- TASK: rewrites the generated regions of a task's sources.
+
+import { UsageError } from "../base/errors.js";
+import { writeAtomically } from "../base/files.js";
 import { reportFailure } from "../cli/failure.js";
 import { regenerate } from "../tasks/generated.js";
-import { UsageError } from "../wasm/errors.js";
-import { writeAtomically } from "../wasm/files.js";
 
 try {
   const task = process.argv[2];

@@ -1,4 +1,4 @@
-import { sha256 } from "../wasm/hash.js";
+import { sha256 } from "../base/hash.js";
 import type { TaskFolder } from "./folder.js";
 import type { Materials } from "./task.js";
 

@@ -1,6 +1,6 @@
+import { sha256 } from "../base/hash.js";
 import type { SweepContext } from "../verifiers/sweep.js";
 import { VERIFIER_VERSION } from "../verifiers/verdict.js";
-import { sha256 } from "../wasm/hash.js";
 import { CERTIFICATE_FILE, type Certificate, readCertificate } from "./certificate.js";
 import { examinerFor } from "./examine.js";
 import { TaskFolder } from "./folder.js";

@@ -1,12 +1,12 @@
+import { MachineError, UsageError } from "../base/errors.js";
+import { sha256 } from "../base/hash.js";
+import { seededRandom } from "../base/random.js";
 import type { SweepContext } from "../verifiers/sweep.js";
 import { admit, admitted } from "../wasm/admit.js";
 import type { Compiler } from "../wasm/compile/compiler.js";
-import { MachineError, UsageError } from "../wasm/errors.js";
-import { sha256 } from "../wasm/hash.js";
 import { LIMITS } from "../wasm/limits.js";
 import { mutantsOf } from "../wasm/mutants.js";
 import type { Program } from "../wasm/program.js";
-import { seededRandom } from "../wasm/random.js";
 import { certifyTask } from "./certify.js";
 import { examinerFor, meanCost } from "./examine.js";
 import { MODULE_NAMES, PLAIN_FILES, TaskFolder } from "./folder.js";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { messageOf, UsageError } from "../wasm/errors.js";
+import { messageOf, UsageError } from "../base/errors.js";
 
 const MAX_CLASSES = 64;
 

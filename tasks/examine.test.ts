@@ -1,10 +1,10 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { seededRandom } from "../base/random.js";
 import { temporaryFolder } from "../testing/cli.js";
 import { admitted } from "../wasm/admit.js";
 import { mutantsOf } from "../wasm/mutants.js";
-import { seededRandom } from "../wasm/random.js";
 import { examinerFor, meanCost } from "./examine.js";
 import { loadTask } from "./load.js";
 

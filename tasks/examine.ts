@@ -1,10 +1,10 @@
 import { deserialize, serialize } from "node:v8";
+import { Cache } from "../base/cache.js";
+import { MachineError } from "../base/errors.js";
+import { sha256 } from "../base/hash.js";
+import { manifest } from "../base/package.js";
 import { totalCost } from "../cost-model/meter.js";
 import { VERIFIER_VERSION } from "../verifiers/verdict.js";
-import { Cache } from "../wasm/cache.js";
-import { MachineError } from "../wasm/errors.js";
-import { sha256 } from "../wasm/hash.js";
-import { manifest } from "../wasm/package.js";
 import { type Examiner, type Keep, kindOf, type Measurement } from "./kind.js";
 import { labelOf, type Task } from "./task.js";
 

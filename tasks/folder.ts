@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { codeOf, UsageError } from "../wasm/errors.js";
-import { prettyJson, writeAtomically } from "../wasm/files.js";
-import { sha256 } from "../wasm/hash.js";
+import { codeOf, UsageError } from "../base/errors.js";
+import { prettyJson, writeAtomically } from "../base/files.js";
+import { sha256 } from "../base/hash.js";
 import { decodeText, languageOf, type Source } from "../wasm/source.js";
 
 export const DEFINITION_FILE = "task.json";

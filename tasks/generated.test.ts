@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { packageFile } from "../wasm/package.js";
+import { packageFile } from "../base/package.js";
 import { regenerate } from "./generated.js";
 
 const tasks = readdirSync(packageFile("tasks")).filter((name) =>

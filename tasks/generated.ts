@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { UsageError } from "../wasm/errors.js";
-import { packageFile } from "../wasm/package.js";
+import { UsageError } from "../base/errors.js";
+import { packageFile } from "../base/package.js";
 
 /** What `generate()` in tasks/NAME/tables.ts returns: by file, such as "v1/given.ts", the code of its region. */
 export type Regions = Record<string, string>;

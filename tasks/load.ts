@@ -1,5 +1,5 @@
-import { UsageError } from "../wasm/errors.js";
-import { sha256 } from "../wasm/hash.js";
+import { UsageError } from "../base/errors.js";
+import { sha256 } from "../base/hash.js";
 import { CERTIFICATE_FILE, readCertificate } from "./certificate.js";
 import type { Definition } from "./definition.js";
 import {

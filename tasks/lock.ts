@@ -1,7 +1,7 @@
+import { canonicalJson, sha256 } from "../base/hash.js";
 import { COST_TABLE } from "../cost-model/table.js";
 import { abiOf } from "../verifiers/signature.js";
 import { type Abi, STRING_TASK_ABI } from "../wasm/abi.js";
-import { canonicalJson, sha256 } from "../wasm/hash.js";
 import { LIMITS } from "../wasm/limits.js";
 import type { Definition } from "./definition.js";
 import type { ModuleName } from "./folder.js";

@@ -1,9 +1,9 @@
 import { mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { MachineError } from "../base/errors.js";
+import { prettyJson } from "../base/files.js";
+import { sha256 } from "../base/hash.js";
 import type { Compiler } from "../wasm/compile/compiler.js";
-import { MachineError } from "../wasm/errors.js";
-import { prettyJson } from "../wasm/files.js";
-import { sha256 } from "../wasm/hash.js";
 import { decodeText, EXTENSIONS, type Source } from "../wasm/source.js";
 import { CERTIFICATE_FILE, readCertificate } from "./certificate.js";
 import type { Provenance } from "./definition.js";

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { afterAll, describe, expect, test } from "vitest";
-import { formatCost } from "../harness/format.js";
+import { formatCost } from "../base/format.js";
+import { sha256 } from "../base/hash.js";
+import { packageFile } from "../base/package.js";
 import { Grader } from "../harness/grader.js";
 import { hasClang } from "../testing/clang.js";
-import { sha256 } from "../wasm/hash.js";
-import { packageFile } from "../wasm/package.js";
 import { readCertificate } from "./certificate.js";
 import { MODULE_NAMES, TaskFolder } from "./folder.js";
 import { loadTask } from "./load.js";

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { UsageError } from "../wasm/errors.js";
-import { packageFile } from "../wasm/package.js";
+import { UsageError } from "../base/errors.js";
+import { packageFile } from "../base/package.js";
 import { DEFINITION_FILE, TaskFolder } from "./folder.js";
 import { officialNames } from "./locate.js";
 

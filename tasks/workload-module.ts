@@ -1,4 +1,4 @@
-import { messageOf, UsageError } from "../wasm/errors.js";
+import { messageOf, UsageError } from "../base/errors.js";
 
 /** Runs `use` on the exports of a task's workload module, whose one import is `random`. */
 export function withWorkloadModule<T>(

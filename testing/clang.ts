@@ -1,4 +1,4 @@
-import { Cache } from "../wasm/cache.js";
+import { Cache } from "../base/cache.js";
 import { findClang } from "../wasm/compile/find-clang.js";
 import { hasSystemProgram } from "./system-program.js";
 

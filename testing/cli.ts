@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { packageFile } from "../wasm/package.js";
+import { packageFile } from "../base/package.js";
 
 export interface Finished {
   status: number | null;

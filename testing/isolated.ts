@@ -6,7 +6,7 @@ import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { findBubblewrap } from "../agents/sandbox/bubblewrap.js";
-import { packageFile } from "../wasm/package.js";
+import { packageFile } from "../base/package.js";
 import { type Finished, temporaryFolder } from "./cli.js";
 import { hasSystemProgram } from "./system-program.js";
 

@@ -1,3 +1,4 @@
+import { seededRandom } from "../base/random.js";
 import type { StringDefinition } from "../tasks/definition.js";
 import { loadTask } from "../tasks/load.js";
 import { paddingOf } from "../tasks/strings/definition.js";
@@ -15,7 +16,6 @@ import { type TokenClass, tokenClasses } from "../verifiers/strings/token-classe
 import { sweep, sweepProblem } from "../verifiers/sweep.js";
 import { admitted } from "../wasm/admit.js";
 import { assembleWat } from "../wasm/compile/wat.js";
-import { seededRandom } from "../wasm/random.js";
 import { colorHexWat } from "./color-hex-solutions.js";
 
 /** The prover's verdict on a module, unless really running the module says otherwise. */

@@ -1,4 +1,4 @@
-import { seededRandom } from "../wasm/random.js";
+import { seededRandom } from "../base/random.js";
 
 /** A label: how many i32 values a branch to it carries. Branches to a loop are made only by its own counter. */
 type Label = number | "loop";

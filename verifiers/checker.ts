@@ -1,5 +1,5 @@
+import { MachineError } from "../base/errors.js";
 import { CHUNK_INPUTS, Driver, type DriverOptions } from "../wasm/driver.js";
-import { MachineError } from "../wasm/errors.js";
 import { Judge, type Pairing } from "./judge.js";
 import { abiOf } from "./signature.js";
 import type { Counterexample } from "./verdict.js";

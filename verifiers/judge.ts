@@ -1,4 +1,4 @@
-import { UsageError } from "../wasm/errors.js";
+import { UsageError } from "../base/errors.js";
 import { GuardedProgram } from "../wasm/guarded-program.js";
 import type { AttachProbe } from "../wasm/probe.js";
 import type { Program } from "../wasm/program.js";

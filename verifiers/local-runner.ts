@@ -1,5 +1,5 @@
+import { type ThreadOptions, ThreadPool } from "../base/thread-pool.js";
 import type { Shard, ShardResult, ShardRunner, SweepProblem } from "./shard.js";
-import { type ThreadOptions, ThreadPool } from "./thread-pool.js";
 
 /** Enough queued behind a slow shard that no thread waits for it. */
 const SHARDS_PER_THREAD = 8;

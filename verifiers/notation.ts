@@ -1,4 +1,4 @@
-import { UsageError } from "../wasm/errors.js";
+import { UsageError } from "../base/errors.js";
 import { floatText, parseFloatBits } from "./float-bits.js";
 import type { NumberSignature } from "./signature.js";
 import type { Counterexample } from "./verdict.js";

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
+import { type Cancellable, throwIfCancelled } from "../base/thread-pool.js";
 import { admitted } from "../wasm/admit.js";
 import { LIMITS, ORACLE_LIMITS } from "../wasm/limits.js";
 import { Checker } from "./checker.js";
 import type { Pairing } from "./judge.js";
 import { BLOCK_INPUTS, type Shard, type ShardResult, type SweepProblem } from "./shard.js";
 import { abiOf } from "./signature.js";
-import { type Cancellable, throwIfCancelled } from "./thread-pool.js";
 
 const KEPT_CHECKERS = 8;
 

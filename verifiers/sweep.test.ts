@@ -1,6 +1,6 @@
 import { afterAll, describe, expect, test } from "vitest";
+import { Cache } from "../base/cache.js";
 import { temporaryFolder } from "../testing/cli.js";
-import { Cache } from "../wasm/cache.js";
 import { assembleWat } from "../wasm/compile/wat.js";
 import { LocalRunner } from "./local-runner.js";
 import { shardsOf } from "./shard.js";

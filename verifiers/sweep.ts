@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
-import type { Cache } from "../wasm/cache.js";
-import { MachineError } from "../wasm/errors.js";
-import { canonicalJson, sha256 } from "../wasm/hash.js";
+import type { Cache } from "../base/cache.js";
+import { MachineError } from "../base/errors.js";
+import { canonicalJson, sha256 } from "../base/hash.js";
 import { confirm } from "./checker.js";
 import { pairingOf } from "./run-shard.js";
 import { type ShardResult, type ShardRunner, type SweepProblem, shardsOf } from "./shard.js";

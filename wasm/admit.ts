@@ -1,5 +1,5 @@
+import { messageOf } from "../base/errors.js";
 import type { Abi } from "./abi.js";
-import { messageOf } from "./errors.js";
 import { LIMITS, type Limits } from "./limits.js";
 import { isFloatArithmetic } from "./opcodes.js";
 import { traceStack } from "./operands.js";

@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
 import { basename, extname } from "node:path";
-import { codeOf } from "./errors.js";
+import { codeOf } from "../base/errors.js";
 import { MAX_FILE_BYTES } from "./limits.js";
 
 export const EXTENSIONS = { as: ".ts", wat: ".wat", c: ".c", wasm: ".wasm" } as const;

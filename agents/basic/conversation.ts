@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { writeAtomically } from "../../wasm/files.js";
+import { writeAtomically } from "../../base/files.js";
 import type { Answer, ModelApi } from "./model-api.js";
 import { afterFullContext } from "./prompts.js";
 import { wellFormed } from "./shell.js";

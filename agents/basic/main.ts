@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { EnvHttpProxyAgent, fetch as undiciFetch } from "undici";
-import { messageOf } from "../../wasm/errors.js";
+import { messageOf } from "../../base/errors.js";
 import { end, failed } from "../endings.js";
 import { Conversation } from "./conversation.js";
 import { print, work } from "./loop.js";

@@ -11,11 +11,11 @@ import {
 import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
+import { manifest, packageFile } from "../../base/package.js";
 import { jbenchJson, temporaryFolder } from "../../testing/cli.js";
 import { hasBubblewrap } from "../../testing/isolated.js";
 import { newPlace, oneTurn } from "../../testing/one-turn.js";
 import { hasSystemProgram } from "../../testing/system-program.js";
-import { manifest, packageFile } from "../../wasm/package.js";
 import { findProgram } from "../programs.js";
 
 afterEach(() => vi.unstubAllEnvs());

@@ -1,5 +1,5 @@
+import { MachineError, UsageError } from "../../base/errors.js";
 import type { Sandbox, SandboxOptions } from "../../harness/sandbox.js";
-import { MachineError, UsageError } from "../../wasm/errors.js";
 import { bubblewrap, findBubblewrap } from "./bubblewrap.js";
 import { noSandbox } from "./none.js";
 

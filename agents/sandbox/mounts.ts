@@ -1,11 +1,11 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
+import { Cache, defaultCacheFolder } from "../../base/cache.js";
+import { MachineError } from "../../base/errors.js";
+import { packageFile } from "../../base/package.js";
 import type { Launch, Place } from "../../harness/sandbox.js";
-import { Cache, defaultCacheFolder } from "../../wasm/cache.js";
 import { findClang } from "../../wasm/compile/find-clang.js";
-import { MachineError } from "../../wasm/errors.js";
-import { packageFile } from "../../wasm/package.js";
 import { findProgram, isInside, variables } from "../programs.js";
 import { CERTIFICATE_VARIABLES } from "./environment.js";
 

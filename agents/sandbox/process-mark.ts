@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { sha256 } from "../../wasm/hash.js";
+import { sha256 } from "../../base/hash.js";
 
 /*
  * Every process of a run inherits a mark, by which it is found after it has left its parent and its session.

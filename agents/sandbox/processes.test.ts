@@ -4,12 +4,12 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterEach, describe, expect, it, vi } from "vitest";
+import { packageFile } from "../../base/package.js";
 import { temporaryFolder } from "../../testing/cli.js";
 import { hasBubblewrap } from "../../testing/isolated.js";
 import { newPlace, oneTurn } from "../../testing/one-turn.js";
 import { processesWith } from "../../testing/processes.js";
 import { filesWith, until } from "../../testing/run-rig.js";
-import { packageFile } from "../../wasm/package.js";
 import { command } from "../command.js";
 import { chooseSandbox } from "./choose.js";
 

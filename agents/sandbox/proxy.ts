@@ -2,7 +2,7 @@ import { createServer, type IncomingMessage, request, type ServerResponse } from
 import { connect, type Socket } from "node:net";
 import { type Duplex, pipeline } from "node:stream";
 import { getProxyForUrl } from "proxy-from-env";
-import { messageOf } from "../../wasm/errors.js";
+import { messageOf } from "../../base/errors.js";
 import type { Address } from "./supervise.js";
 
 /** An agent that tries many addresses must not fill the ledger. */

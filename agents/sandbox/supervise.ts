@@ -3,9 +3,9 @@ import { realpathSync } from "node:fs";
 import type { Server, Socket } from "node:net";
 import { PassThrough, type Readable, type Writable } from "node:stream";
 import { text } from "node:stream/consumers";
+import { MachineError } from "../../base/errors.js";
+import { packageFile } from "../../base/package.js";
 import type { Exit, Launch, Place, RunningProgram } from "../../harness/sandbox.js";
-import { MachineError } from "../../wasm/errors.js";
-import { packageFile } from "../../wasm/package.js";
 import { findProgram } from "../programs.js";
 import { killMarked, MARK_VARIABLE, markOf, withMark } from "./process-mark.js";
 

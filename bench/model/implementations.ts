@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { packageFile } from "../../base/package.js";
 import type { Task } from "../../tasks/task.js";
-import { packageFile } from "../../wasm/package.js";
 import { languageOf, type Source, textSource } from "../../wasm/source.js";
 
 export const HALVES = ["fitting", "held out"] as const;

@@ -1,10 +1,10 @@
+import { defaultCacheFolder } from "../../base/cache.js";
 import { type Charge, totalCost } from "../../cost-model/meter.js";
 import { COST_TABLE } from "../../cost-model/table.js";
 import type { Grader } from "../../harness/grader.js";
 import { examinerFor, meanCost } from "../../tasks/examine.js";
 import type { Task } from "../../tasks/task.js";
 import { admitted } from "../../wasm/admit.js";
-import { defaultCacheFolder } from "../../wasm/cache.js";
 import { fuelOf } from "../../wasm/segments.js";
 import { type Half, type Implementation, implementationsOf } from "./implementations.js";
 import { emptyModule, timeTrials, workloadTrials } from "./timer.js";

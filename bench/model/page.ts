@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { writeAtomically } from "../../base/files.js";
+import { packageFile } from "../../base/package.js";
 import { describeCostTable } from "../../cost-model/describe.js";
-import { writeAtomically } from "../../wasm/files.js";
-import { packageFile } from "../../wasm/package.js";
 import type { Hole } from "./holes.js";
 import { HALVES } from "./implementations.js";
 import type { Point } from "./measure.js";

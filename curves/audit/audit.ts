@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
+import { defaultCacheFolder } from "../../base/cache.js";
+import { sha256 } from "../../base/hash.js";
 import type { Progress } from "../../verifiers/verdict.js";
-import { defaultCacheFolder } from "../../wasm/cache.js";
-import { sha256 } from "../../wasm/hash.js";
 import { questionsFor } from "../compare/compare.js";
 import { findRuns } from "../find-runs.js";
 import { groupBy } from "../group.js";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { z } from "zod";
+import { canonicalJson, sha256 } from "../../base/hash.js";
 import { readStoredSource } from "../../harness/run/folder.js";
 import { DamageError, parseStored, readIfPresent } from "../../harness/run/stored-json.js";
-import { canonicalJson, sha256 } from "../../wasm/hash.js";
 import type { Results } from "../find-runs.js";
 import { checkCompleteness } from "../site/completeness.js";
 import { derivedFiles, madeWith } from "../site/derived-files.js";

@@ -1,4 +1,4 @@
-import { formatDuration } from "../../harness/format.js";
+import { formatDuration } from "../../base/format.js";
 import { plural } from "../labels.js";
 import type { Estimate } from "./claims.js";
 import type { AuditMode, AuditReport } from "./report.js";

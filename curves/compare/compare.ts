@@ -1,5 +1,5 @@
+import { UsageError } from "../../base/errors.js";
 import { SUITE_1 } from "../../harness/matrix/protocols.js";
-import { UsageError } from "../../wasm/errors.js";
 import type { Curve } from "../curve.js";
 import type { Results } from "../find-runs.js";
 import { compareText, groupBy, groupByTask } from "../group.js";

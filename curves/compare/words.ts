@@ -1,4 +1,4 @@
-import { formatDuration, formatScore } from "../../harness/format.js";
+import { formatDuration, formatScore } from "../../base/format.js";
 import { formatRoundTime } from "../axis.js";
 import { LEVEL_GAIN } from "../curve.js";
 import { groupBy } from "../group.js";

@@ -1,4 +1,4 @@
-import { formatScore } from "../../harness/format.js";
+import { formatScore } from "../../base/format.js";
 import { drawChart } from "../chart.js";
 import { html, type Markup } from "../html.js";
 import { contestantLabel, laneLabel, shorten } from "../labels.js";

@@ -1,4 +1,4 @@
-import { formatScore } from "../../harness/format.js";
+import { formatScore } from "../../base/format.js";
 import { amountAt, type Scale, scaleTitle, shareOf, ticksOf } from "../axis.js";
 import { scoreAt } from "../curve.js";
 import { oneLine } from "../labels.js";

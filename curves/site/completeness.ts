@@ -1,4 +1,4 @@
-import { shellWord } from "../../harness/format.js";
+import { shellWord } from "../../base/format.js";
 import type { Matrix } from "../../harness/matrix/plan.js";
 import type { NamedRun } from "../curve-of-run.js";
 import type { Results } from "../find-runs.js";

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { UsageError } from "../../base/errors.js";
 import {
   modulePath,
   RUN_FILES,
@@ -10,7 +11,6 @@ import {
   sourcePath,
 } from "../../harness/run/folder.js";
 import { DamageError } from "../../harness/run/stored-json.js";
-import { UsageError } from "../../wasm/errors.js";
 import type { NamedRun } from "../curve-of-run.js";
 import { filesUnder, SITE_FILES } from "./manifest.js";
 import { submissionData } from "./pages/submission-data.js";

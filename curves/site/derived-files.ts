@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { prettyJson } from "../../wasm/files.js";
-import { manifest, packageFile } from "../../wasm/package.js";
+import { prettyJson } from "../../base/files.js";
+import { manifest, packageFile } from "../../base/package.js";
 import { AXES } from "../axis.js";
 import { curvesAsCsv } from "../formats/csv.js";
 import { drawSvg } from "../formats/svg.js";

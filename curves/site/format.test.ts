@@ -4,13 +4,13 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { prettyJson } from "../../base/files.js";
+import { packageFile } from "../../base/package.js";
 import { Grader } from "../../harness/grader.js";
 import { stateReason } from "../../harness/matrix/plan.js";
 import { temporaryFolder } from "../../testing/cli.js";
 import { gradedRun } from "../../testing/graded-run.js";
 import { matrixOf } from "../../testing/made-up-results.js";
-import { prettyJson } from "../../wasm/files.js";
-import { packageFile } from "../../wasm/package.js";
 import { audit } from "../audit/audit.js";
 import { readManifest } from "./manifest.js";
 import { publish } from "./publish.js";

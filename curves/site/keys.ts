@@ -1,4 +1,4 @@
-import { sha256 } from "../../wasm/hash.js";
+import { sha256 } from "../../base/hash.js";
 
 // The lookbehind keeps "task-…" from being a key. In JSON a key may follow an escape such as \n.
 const prefix = (text: string): string => String.raw`${text}(?<=(?:^|[^A-Za-z0-9]|\\[nrt])${text})`;

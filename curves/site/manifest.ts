@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { z } from "zod";
+import { sha256 } from "../../base/hash.js";
 import { DamageError, hashSchema, parseStored, readIfPresent } from "../../harness/run/stored-json.js";
-import { sha256 } from "../../wasm/hash.js";
 
 export const SITE_FILES = {
   manifest: "manifest.json",

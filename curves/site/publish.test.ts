@@ -10,10 +10,10 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { sha256 } from "../../base/hash.js";
 import { stateReason } from "../../harness/matrix/plan.js";
 import { jbench, temporaryFolder } from "../../testing/cli.js";
 import { folderOfRuns, matrixOf, runWith } from "../../testing/made-up-results.js";
-import { sha256 } from "../../wasm/hash.js";
 import { textSource } from "../../wasm/source.js";
 import { filesUnder, readManifest } from "./manifest.js";
 import { publish } from "./publish.js";

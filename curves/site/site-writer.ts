@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { UsageError } from "../../wasm/errors.js";
-import { sha256 } from "../../wasm/hash.js";
+import { UsageError } from "../../base/errors.js";
+import { sha256 } from "../../base/hash.js";
 import { hashFile } from "../hash-file.js";
 import { changedPart, type FoundKey, KEY_OVERLAP, keyFinder } from "./keys.js";
 

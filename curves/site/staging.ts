@@ -9,8 +9,8 @@ import {
   statSync,
 } from "node:fs";
 import { join } from "node:path";
+import { UsageError } from "../../base/errors.js";
 import { DamageError } from "../../harness/run/stored-json.js";
-import { UsageError } from "../../wasm/errors.js";
 import { readManifest, SITE_ENTRIES, SITE_FILES, unlistedFiles } from "./manifest.js";
 
 /** Lets `write` make a site in a hidden folder inside `out`. Nothing that was there changes unless it succeeds. */

@@ -1,12 +1,12 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
+import { UsageError } from "../../base/errors.js";
+import { prettyJson } from "../../base/files.js";
+import { sha256 } from "../../base/hash.js";
+import { ThreadPool } from "../../base/thread-pool.js";
 import { MATRIX_FILES } from "../../harness/matrix/plan.js";
 import { readIfPresent } from "../../harness/run/stored-json.js";
-import { ThreadPool } from "../../verifiers/thread-pool.js";
-import { UsageError } from "../../wasm/errors.js";
-import { prettyJson } from "../../wasm/files.js";
-import { sha256 } from "../../wasm/hash.js";
 import { compareText } from "../group.js";
 import copyRun, { type CopyJob, type CopyOutcome } from "./copy-run.js";
 import { derivedFiles, madeWith } from "./derived-files.js";

@@ -1,6 +1,6 @@
+import { MachineError } from "../../base/errors.js";
 import type { Task } from "../../tasks/task.js";
 import type { Progress } from "../../verifiers/verdict.js";
-import { MachineError } from "../../wasm/errors.js";
 import type { Source } from "../../wasm/source.js";
 import { withGrader } from "../grader.js";
 

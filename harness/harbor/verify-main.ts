@@ -2,8 +2,8 @@
 // If jbench or the machine fails, it writes no reward, which Harbor reports as an error and not as a zero.
 
 import { join } from "node:path";
+import { prettyJson, writeAtomically } from "../../base/files.js";
 import { loadTask } from "../../tasks/load.js";
-import { prettyJson, writeAtomically } from "../../wasm/files.js";
 import { feedbackOf } from "../feedback.js";
 import { withGrader } from "../grader.js";
 import { reward } from "../reward.js";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { UsageError } from "../../wasm/errors.js";
-import { prettyJson, writeAtomically } from "../../wasm/files.js";
-import { canonicalJson, sha256 } from "../../wasm/hash.js";
+import { UsageError } from "../../base/errors.js";
+import { prettyJson, writeAtomically } from "../../base/files.js";
+import { canonicalJson, sha256 } from "../../base/hash.js";
 import { settingsSchema, taskIdentitySchema } from "../run/config.js";
 import { isRunFolder } from "../run/folder.js";
 import { DamageError, hashSchema, parseStored, readIfPresent } from "../run/stored-json.js";

@@ -1,4 +1,4 @@
-import { messageOf } from "../../wasm/errors.js";
+import { messageOf } from "../../base/errors.js";
 import { readRun } from "../run/read-run.js";
 import type { RunStatus } from "../run/status.js";
 import { totalTokens } from "../usage.js";

@@ -1,9 +1,9 @@
 import { dirname, resolve } from "node:path";
 import { closest } from "fastest-levenshtein";
+import { UsageError } from "../../base/errors.js";
+import { canonicalJson, sha256 } from "../../base/hash.js";
 import { loadTask } from "../../tasks/load.js";
 import type { Task } from "../../tasks/task.js";
-import { UsageError } from "../../wasm/errors.js";
-import { canonicalJson, sha256 } from "../../wasm/hash.js";
 import type { RunSettings } from "../run/config.js";
 import { identityOf, slug } from "../run/create-run.js";
 import { type Agents, agentFor, withoutSecrets } from "../run/crew.js";

@@ -2,9 +2,9 @@ import { setMaxListeners } from "node:events";
 import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { closest } from "fastest-levenshtein";
 import pLimit from "p-limit";
+import { messageOf, UsageError } from "../../base/errors.js";
+import { canonicalJson } from "../../base/hash.js";
 import type { Task } from "../../tasks/task.js";
-import { messageOf, UsageError } from "../../wasm/errors.js";
-import { canonicalJson } from "../../wasm/hash.js";
 import { lockFolder } from "../run/lock.js";
 import type { RunExecutor } from "./executor.js";
 import {

@@ -1,5 +1,5 @@
 import { Queue, QueueEvents } from "bullmq";
-import { MachineError } from "../../wasm/errors.js";
+import { MachineError } from "../../base/errors.js";
 import { Board, type WorkerNote } from "./board.js";
 import { type Link, PREFIX } from "./link.js";
 import type { QueueName, Reply } from "./messages.js";

@@ -1,7 +1,7 @@
 import { constants, existsSync, type Stats } from "node:fs";
 import { lstat, open, readdir, readlink, realpath } from "node:fs/promises";
 import { join, sep } from "node:path";
-import { codeOf } from "../../wasm/errors.js";
+import { codeOf } from "../../base/errors.js";
 import { RUN_FILES } from "../run/folder.js";
 import { isLockFile } from "../run/lock.js";
 import { maskedChunks } from "../secrets.js";

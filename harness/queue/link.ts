@@ -1,7 +1,7 @@
 import { isIP } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis, type RedisOptions } from "ioredis";
-import { MachineError, messageOf, UsageError } from "../../wasm/errors.js";
+import { MachineError, messageOf, UsageError } from "../../base/errors.js";
 
 /** The number is the version of all that jbench keeps in Redis. Other versions do not see each other. */
 export const PREFIX = "jbench1";

@@ -1,10 +1,10 @@
+import { UsageError } from "../../base/errors.js";
+import { canonicalJson, sha256 } from "../../base/hash.js";
 import { COST_TABLE } from "../../cost-model/table.js";
 import { loadTask } from "../../tasks/load.js";
 import { officialVersions } from "../../tasks/locate.js";
 import type { Shard, SweepProblem, TaskLabel } from "../../verifiers/shard.js";
 import { VERIFIER_VERSION } from "../../verifiers/verdict.js";
-import { UsageError } from "../../wasm/errors.js";
-import { canonicalJson, sha256 } from "../../wasm/hash.js";
 import { LIMITS } from "../../wasm/limits.js";
 import type { RunJob } from "../matrix/executor.js";
 import { PREFIX } from "./link.js";

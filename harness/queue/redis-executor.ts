@@ -1,9 +1,9 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { MachineError } from "../../base/errors.js";
 import { copyTask, type Task } from "../../tasks/load.js";
 import { labelOf } from "../../tasks/task.js";
-import { MachineError } from "../../wasm/errors.js";
 import type { JobHooks, RunExecutor, RunJob } from "../matrix/executor.js";
 import { isRunFolder } from "../run/folder.js";
 import { readRun } from "../run/read-run.js";

@@ -1,6 +1,6 @@
+import { sha256 } from "../../base/hash.js";
 import type { Shard, ShardResult, ShardRunner, SweepProblem } from "../../verifiers/shard.js";
 import type { Progress } from "../../verifiers/verdict.js";
-import { sha256 } from "../../wasm/hash.js";
 import { Board, POST_MS } from "./board.js";
 import { Dispatcher } from "./dispatcher.js";
 import { Link, type LinkOptions } from "./link.js";

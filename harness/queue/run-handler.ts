@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { MachineError } from "../../base/errors.js";
 import { loadTask, type Task } from "../../tasks/load.js";
 import type { TaskLabel } from "../../verifiers/shard.js";
-import { MachineError } from "../../wasm/errors.js";
 import { localExecutor } from "../matrix/executor.js";
 import type { Agents } from "../run/crew.js";
 import { isRunFolder } from "../run/folder.js";

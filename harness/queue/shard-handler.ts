@@ -1,7 +1,7 @@
+import { MachineError } from "../../base/errors.js";
+import { sha256 } from "../../base/hash.js";
 import type { ShardResult, ShardRunner } from "../../verifiers/shard.js";
 import { sweepProblem } from "../../verifiers/sweep.js";
-import { MachineError } from "../../wasm/errors.js";
-import { sha256 } from "../../wasm/hash.js";
 import type { Link } from "./link.js";
 import { checkTerms, moduleKey, type Reply, type ShardMessage } from "./messages.js";
 

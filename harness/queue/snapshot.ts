@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { gunzip, gzip } from "node:zlib";
 import type { Redis } from "ioredis";
-import { sha256 } from "../../wasm/hash.js";
+import { sha256 } from "../../base/hash.js";
 import { RUN_FILES } from "../run/folder.js";
 import { maskSecrets } from "../secrets.js";
 import { CHUNK_BYTES, readChunks, tolerate, walk } from "./folder-reader.js";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { writeAtomically } from "../../wasm/files.js";
+import { writeAtomically } from "../../base/files.js";
 import { PREFIX } from "./link.js";
 
 /** The keys of one attempt at a run. */

@@ -1,7 +1,7 @@
 import { closeSync, constants, lstatSync, openSync, readdirSync, realpathSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
-import { codeOf } from "../../wasm/errors.js";
-import { sha256 } from "../../wasm/hash.js";
+import { codeOf } from "../../base/errors.js";
+import { sha256 } from "../../base/hash.js";
 import { EXTENSIONS, isSolutionName, languageOf, readSourceFile } from "../../wasm/source.js";
 import { maskSecrets } from "../secrets.js";
 import { OUTBOX } from "../workspace-layout.js";

@@ -1,10 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { MachineError, UsageError } from "../../base/errors.js";
+import { manifest } from "../../base/package.js";
 import { copyTask } from "../../tasks/load.js";
 import type { Task } from "../../tasks/task.js";
-import { MachineError, UsageError } from "../../wasm/errors.js";
-import { manifest } from "../../wasm/package.js";
 import type { Source } from "../../wasm/source.js";
 import { passes } from "../grade-result.js";
 import type { RunConfig, TaskIdentity } from "./config.js";

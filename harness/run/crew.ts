@@ -1,4 +1,4 @@
-import { UsageError } from "../../wasm/errors.js";
+import { UsageError } from "../../base/errors.js";
 import type { AgentOptions, ConfiguredAgent } from "../agent.js";
 import type { Sandbox, SandboxOptions } from "../sandbox.js";
 import { maskSecrets, secretsOf } from "../secrets.js";

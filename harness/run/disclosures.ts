@@ -1,4 +1,4 @@
-import { formatDuration } from "../format.js";
+import { formatDuration } from "../../base/format.js";
 import type { RunState } from "./state.js";
 
 export interface Disclosure {

@@ -3,6 +3,8 @@ import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } 
 import { join } from "node:path";
 import { afterAll, afterEach, describe, expect, it, vi } from "vitest";
 import { findBubblewrap } from "../../agents/sandbox/bubblewrap.js";
+import { Cache } from "../../base/cache.js";
+import { packageFile } from "../../base/package.js";
 import { loadTask } from "../../tasks/load.js";
 import { temporaryFolder } from "../../testing/cli.js";
 import { colorHexWat, RARE_COLOR } from "../../testing/color-hex-solutions.js";
@@ -11,8 +13,6 @@ import { forgeRun } from "../../testing/make-run.js";
 import { processesWith } from "../../testing/processes.js";
 import { filesWith, RunRig, shell, until } from "../../testing/run-rig.js";
 import { hasSystemProgram } from "../../testing/system-program.js";
-import { Cache } from "../../wasm/cache.js";
-import { packageFile } from "../../wasm/package.js";
 import { withGrader } from "../grader.js";
 import { readLedger } from "./ledger.js";
 import { lockFolder } from "./lock.js";

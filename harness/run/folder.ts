@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { writeAtomically } from "../../wasm/files.js";
-import { sha256 } from "../../wasm/hash.js";
+import { writeAtomically } from "../../base/files.js";
+import { sha256 } from "../../base/hash.js";
 import { EXTENSIONS, type Language, type Source } from "../../wasm/source.js";
 import { DamageError, readIfPresent } from "./stored-json.js";
 

@@ -1,7 +1,7 @@
+import { messageOf } from "../../base/errors.js";
+import { sha256 } from "../../base/hash.js";
 import type { Task } from "../../tasks/task.js";
 import type { Progress } from "../../verifiers/verdict.js";
-import { messageOf } from "../../wasm/errors.js";
-import { sha256 } from "../../wasm/hash.js";
 import type { Grade } from "../grade-result.js";
 import type { Grader } from "../grader.js";
 import { readStoredModule, readStoredSource, storeModule } from "./folder.js";

@@ -1,6 +1,6 @@
 import { appendFileSync, closeSync, fdatasyncSync, ftruncateSync, openSync } from "node:fs";
-import { prettyJson, writeAtomically } from "../../wasm/files.js";
-import { sha256 } from "../../wasm/hash.js";
+import { prettyJson, writeAtomically } from "../../base/files.js";
+import { sha256 } from "../../base/hash.js";
 import type { RunConfig } from "./config.js";
 import { runPath } from "./folder.js";
 import { Chain, type Ledger } from "./ledger.js";

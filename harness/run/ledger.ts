@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { UsageError } from "../../wasm/errors.js";
-import { prettyJson } from "../../wasm/files.js";
-import { sha256 } from "../../wasm/hash.js";
+import { UsageError } from "../../base/errors.js";
+import { prettyJson } from "../../base/files.js";
+import { sha256 } from "../../base/hash.js";
 import { configSchema, type RunConfig } from "./config.js";
 import { runPath } from "./folder.js";
 import { type Row, type RunEvent, type RunTime, rowSchema } from "./rows.js";

@@ -3,8 +3,8 @@ import { readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, UsageError } from "../../wasm/errors.js";
-import { writeAtomically } from "../../wasm/files.js";
+import { codeOf, UsageError } from "../../base/errors.js";
+import { writeAtomically } from "../../base/files.js";
 
 const PREFIX = ".lock-";
 const ATTEMPTS = 4;

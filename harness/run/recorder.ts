@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { writeAtomically } from "../../wasm/files.js";
+import { writeAtomically } from "../../base/files.js";
 import { maskSecrets } from "../secrets.js";
 import { RunClock } from "./clock.js";
 import { runPath } from "./folder.js";

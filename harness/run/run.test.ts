@@ -9,13 +9,13 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { afterAll, describe, expect, it } from "vitest";
+import { sha256 } from "../../base/hash.js";
 import { TaskFolder } from "../../tasks/folder.js";
 import { freezeTask } from "../../tasks/freeze.js";
 import { copyTask, loadTask } from "../../tasks/load.js";
 import { temporaryFolder } from "../../testing/cli.js";
 import { colorHexWat, RARE_COLOR } from "../../testing/color-hex-solutions.js";
 import { RunRig, shell, until } from "../../testing/run-rig.js";
-import { sha256 } from "../../wasm/hash.js";
 import { createWorkspace } from "../workspace.js";
 import { dropInOutbox, readWorkspace } from "../workspace-layout.js";
 import { readStoredModule, readStoredSource } from "./folder.js";

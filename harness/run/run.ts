@@ -1,8 +1,8 @@
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
+import { UsageError } from "../../base/errors.js";
 import { loadTask } from "../../tasks/load.js";
 import type { Task } from "../../tasks/task.js";
-import { UsageError } from "../../wasm/errors.js";
 import { Grader } from "../grader.js";
 import { secretsOf } from "../secrets.js";
 import { createWorkspace } from "../workspace.js";

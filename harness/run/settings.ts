@@ -1,6 +1,6 @@
+import { shellWord } from "../../base/format.js";
 import type { Task } from "../../tasks/task.js";
 import type { AgentOptions } from "../agent.js";
-import { shellWord } from "../format.js";
 import { SUITE_1 } from "../matrix/protocols.js";
 import { chooseStart } from "../workspace.js";
 import { type RunConfig, type RunSettings, settingsSchema } from "./config.js";

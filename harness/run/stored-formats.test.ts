@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { packageFile } from "../../wasm/package.js";
+import { packageFile } from "../../base/package.js";
 import { readMatrix } from "../matrix/plan.js";
 import { readStoredModule, readStoredSource } from "./folder.js";
 import { readLedger } from "./ledger.js";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
-import { codeOf, UsageError } from "../../wasm/errors.js";
+import { codeOf, UsageError } from "../../base/errors.js";
 
 export const hashSchema = z.string().regex(/^[0-9a-f]{64}$/);
 

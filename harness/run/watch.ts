@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
+import { UsageError } from "../../base/errors.js";
 import type { Task } from "../../tasks/task.js";
-import { UsageError } from "../../wasm/errors.js";
 import { readSourceFile } from "../../wasm/source.js";
 import { startingSolution, type WorkspaceOptions } from "../workspace.js";
 import { readWorkspace, solutionsIn } from "../workspace-layout.js";

@@ -1,5 +1,5 @@
-import { UsageError } from "../../wasm/errors.js";
-import { seededRandom, shuffle } from "../../wasm/random.js";
+import { UsageError } from "../../base/errors.js";
+import { seededRandom, shuffle } from "../../base/random.js";
 import type { NumberDefinition } from "../definition.js";
 import { withWorkloadModule } from "../workload-module.js";
 

@@ -3,8 +3,8 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
-import { MachineError, UsageError } from "../../wasm/errors.js";
-import { packageFile } from "../../wasm/package.js";
+import { MachineError, UsageError } from "../../base/errors.js";
+import { packageFile } from "../../base/package.js";
 
 /** In the folder of a task's first version. */
 export const OUTCOME_FILE = "outside-check.json";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
+import { packageFile } from "../../base/package.js";
 import { floatOfBits } from "../../verifiers/float-bits.js";
-import { packageFile } from "../../wasm/package.js";
 
 export interface HardCase {
   x: number;

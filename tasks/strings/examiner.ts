@@ -1,3 +1,4 @@
+import { MachineError } from "../../base/errors.js";
 import { Meter, totalCost } from "../../cost-model/meter.js";
 import { COST_TABLE } from "../../cost-model/table.js";
 import type { TokenSpec } from "../../verifiers/prover/problems.js";
@@ -12,7 +13,6 @@ import { tokenClasses } from "../../verifiers/strings/token-classes.js";
 import type { SweepContext } from "../../verifiers/sweep.js";
 import type { Counterexample, Proof } from "../../verifiers/verdict.js";
 import { admitted } from "../../wasm/admit.js";
-import { MachineError } from "../../wasm/errors.js";
 import type { Program } from "../../wasm/program.js";
 import type { StringDefinition } from "../definition.js";
 import type { Attempt, Certification, Examiner, Keep, Screening } from "../kind.js";

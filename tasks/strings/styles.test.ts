@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { afterAll, describe, expect, test } from "vitest";
+import { packageFile } from "../../base/package.js";
 import { Grader } from "../../harness/grader.js";
 import { STRING_TASKS, stepSource } from "../../testing/string-tasks.js";
-import { packageFile } from "../../wasm/package.js";
 import { loadTask } from "../load.js";
 
 const grader = new Grader({ blocking: true });

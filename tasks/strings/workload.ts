@@ -1,10 +1,10 @@
+import { UsageError } from "../../base/errors.js";
+import { seededRandom, shuffle } from "../../base/random.js";
 import { type Batch, batchOf } from "../../verifiers/strings/batch.js";
 import { formatBytes } from "../../verifiers/strings/notation.js";
 import { NO_BOUNDARY, type SpecReader } from "../../verifiers/strings/spec-reader.js";
 import { WINDOW_BYTES } from "../../wasm/abi.js";
-import { UsageError } from "../../wasm/errors.js";
 import { PAGE_BYTES } from "../../wasm/limits.js";
-import { seededRandom, shuffle } from "../../wasm/random.js";
 import type { StringDefinition } from "../definition.js";
 import { withWorkloadModule } from "../workload-module.js";
 

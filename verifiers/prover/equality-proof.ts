@@ -1,6 +1,6 @@
+import { UsageError } from "../../base/errors.js";
 import type { Abi } from "../../wasm/abi.js";
 import { admitted } from "../../wasm/admit.js";
-import { UsageError } from "../../wasm/errors.js";
 import { ORACLE_LIMITS } from "../../wasm/limits.js";
 import { type Attempt, decide } from "./attempts.js";
 import { DEFAULT_BUDGET, type EqualityOutcome, type EqualityProblem } from "./problems.js";

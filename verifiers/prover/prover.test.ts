@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
+import { UsageError } from "../../base/errors.js";
+import { seededRandom } from "../../base/random.js";
 import { loadTask } from "../../tasks/load.js";
 import { PERCENT_TOKEN, percentSpec, stepOf } from "../../testing/percent-task.js";
 import { colorHexSolutions, numberTrial, stringTrial } from "../../testing/prover-trials.js";
 import { admitted } from "../../wasm/admit.js";
-import { UsageError } from "../../wasm/errors.js";
 import { mutantsOf } from "../../wasm/mutants.js";
-import { seededRandom } from "../../wasm/random.js";
 import { LocalRunner } from "../local-runner.js";
 import { checkSpec, proveEqual, proveStep } from "./prover.js";
 

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
-import { MachineError, messageOf, UsageError } from "../../wasm/errors.js";
-import { packageFile } from "../../wasm/package.js";
+import { MachineError, messageOf, UsageError } from "../../base/errors.js";
+import { packageFile } from "../../base/package.js";
 import type {
   EqualityOutcome,
   EqualityProblem,

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { UsageError } from "../../base/errors.js";
 import { answer, byteAt, INVALID, isByte, percentSpec, put, when } from "../../testing/percent-task.js";
-import { UsageError } from "../../wasm/errors.js";
 import { brokenConditions } from "./spec-conditions.js";
 import { decideStep } from "./step-proof.js";
 

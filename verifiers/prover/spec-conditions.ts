@@ -1,6 +1,6 @@
+import { UsageError } from "../../base/errors.js";
 import { STRING_TASK_ABI, WINDOW_BYTES } from "../../wasm/abi.js";
 import { admit } from "../../wasm/admit.js";
-import { UsageError } from "../../wasm/errors.js";
 import { ORACLE_LIMITS } from "../../wasm/limits.js";
 import type { Program } from "../../wasm/program.js";
 import type { Budget, TokenSpec } from "./problems.js";

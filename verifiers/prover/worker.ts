@@ -1,5 +1,5 @@
 import { parentPort, workerData } from "node:worker_threads";
-import { UsageError } from "../../wasm/errors.js";
+import { UsageError } from "../../base/errors.js";
 import { decideEquality } from "./equality-proof.js";
 import { brokenConditions } from "./spec-conditions.js";
 import { decideStep } from "./step-proof.js";

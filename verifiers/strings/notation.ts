@@ -1,4 +1,4 @@
-import { UsageError } from "../../wasm/errors.js";
+import { UsageError } from "../../base/errors.js";
 import type { Counterexample } from "../verdict.js";
 
 export const INVALID = "invalid";

@@ -1,5 +1,5 @@
+import { seededRandom } from "../../base/random.js";
 import { WINDOW_BYTES } from "../../wasm/abi.js";
-import { seededRandom } from "../../wasm/random.js";
 import type { TokenClass } from "./token-classes.js";
 
 const SEED = 4;

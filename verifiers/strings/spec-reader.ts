@@ -1,8 +1,8 @@
+import { messageOf, UsageError } from "../../base/errors.js";
 import { OUTPUT_BYTES, STRING_TASK_ABI, WINDOW, WINDOW_BYTES } from "../../wasm/abi.js";
 import { admitted } from "../../wasm/admit.js";
 import { asm, type Code } from "../../wasm/assembler.js";
 import { embed } from "../../wasm/embed.js";
-import { messageOf, UsageError } from "../../wasm/errors.js";
 import { ORACLE_LIMITS } from "../../wasm/limits.js";
 import { ModuleBuilder, Scope } from "../../wasm/module-builder.js";
 import type { TokenSpec } from "../prover/problems.js";

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
+import { seededRandom } from "../../base/random.js";
 import { kindOf } from "../../tasks/kind.js";
 import { loadTask } from "../../tasks/load.js";
 import { workloadBatch } from "../../tasks/strings/workload.js";
 import { readerOf, STRING_TASKS } from "../../testing/string-tasks.js";
 import { admit, admitted } from "../../wasm/admit.js";
 import { mutantsOf } from "../../wasm/mutants.js";
-import { seededRandom } from "../../wasm/random.js";
 import { batchOf } from "./batch.js";
 import { screenStrings } from "./screen-strings.js";
 import { StepDriver } from "./step-driver.js";

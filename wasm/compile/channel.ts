@@ -1,6 +1,6 @@
 import type { Socket } from "node:net";
 import { createInterface } from "node:readline";
-import { MachineError, messageOf } from "../errors.js";
+import { MachineError, messageOf } from "../../base/errors.js";
 import type { Build } from "./build.js";
 import type { DebugInfo } from "./source-map.js";
 import type { BundledLanguage } from "./toolchains.js";

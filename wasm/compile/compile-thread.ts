@@ -1,6 +1,6 @@
 import { Worker } from "node:worker_threads";
-import { messageOf } from "../errors.js";
-import { packageFile } from "../package.js";
+import { messageOf } from "../../base/errors.js";
+import { packageFile } from "../../base/package.js";
 import { EXTENSIONS } from "../source.js";
 import { type Build, COMPILE_MEMORY_MB, failed, timedOut } from "./build.js";
 import type { Job } from "./channel.js";

@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { parse } from "node:path";
-import { MachineError } from "../errors.js";
-import { packageFile } from "../package.js";
+import { MachineError } from "../../base/errors.js";
+import { packageFile } from "../../base/package.js";
 import type { Build } from "./build.js";
 import { type Job, JobClient } from "./channel.js";
 import { connectToWarm, warmSocketPath } from "./warm-socket.js";

@@ -1,7 +1,7 @@
-import { Cache, defaultCacheFolder } from "../cache.js";
-import { sha256 } from "../hash.js";
+import { Cache, defaultCacheFolder } from "../../base/cache.js";
+import { sha256 } from "../../base/hash.js";
+import { manifest } from "../../base/package.js";
 import { ORACLE_LIMITS } from "../limits.js";
-import { manifest } from "../package.js";
 import type { Program } from "../program.js";
 import { readModule } from "../read-module.js";
 import { decodeText, EXTENSIONS, type Source } from "../source.js";

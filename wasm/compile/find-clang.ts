@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { accessSync, constants, readdirSync, realpathSync, statSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
-import type { Cache } from "../cache.js";
-import { MachineError } from "../errors.js";
+import type { Cache } from "../../base/cache.js";
+import { MachineError } from "../../base/errors.js";
 
 export interface Clang {
   compiler: string;

@@ -2,9 +2,9 @@ import { lstatSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { connect, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { codeOf } from "../errors.js";
-import { sha256 } from "../hash.js";
-import { manifest, packageFile } from "../package.js";
+import { codeOf } from "../../base/errors.js";
+import { sha256 } from "../../base/hash.js";
+import { manifest, packageFile } from "../../base/package.js";
 
 /** What macOS allows, less the suffix under which a socket is made. */
 const MAX_PATH_BYTES = 103 - 8;

@@ -1,4 +1,4 @@
-import { messageOf } from "../errors.js";
+import { messageOf } from "../../base/errors.js";
 import { type Build, failed } from "./build.js";
 import { loadWabt, type Wabt } from "./load-wabt.js";
 

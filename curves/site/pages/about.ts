@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
+import { packageFile } from "../../../base/package.js";
 import { MATRIX_FILES } from "../../../harness/matrix/plan.js";
 import { RUN_FILES } from "../../../harness/run/folder.js";
-import { packageFile } from "../../../wasm/package.js";
 import { html } from "../../html.js";
 import { contestantLabel, oneLine, plural } from "../../labels.js";
 import { SITE_FILES } from "../manifest.js";

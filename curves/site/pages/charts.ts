@@ -1,4 +1,4 @@
-import { formatDuration, formatScore } from "../../../harness/format.js";
+import { formatDuration, formatScore } from "../../../base/format.js";
 import { AXES } from "../../axis.js";
 import { type ChartOptions, drawChart, type Pen } from "../../chart.js";
 import type { LaneComparison } from "../../compare/compare.js";

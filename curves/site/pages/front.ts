@@ -1,4 +1,4 @@
-import { formatCount, formatScore } from "../../../harness/format.js";
+import { formatCount, formatScore } from "../../../base/format.js";
 import { homeLane, type LaneComparison } from "../../compare/compare.js";
 import { isCounted, type Row, type Table } from "../../compare/table.js";
 import {

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import MarkdownIt from "markdown-it";
-import { manifest, packageFile } from "../../../wasm/package.js";
+import { manifest, packageFile } from "../../../base/package.js";
 import { type Content, html, Markup } from "../../html.js";
 import { oneLine } from "../../labels.js";
 import type { Site } from "../site.js";

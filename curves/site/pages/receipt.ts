@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import { formatCount, formatDuration } from "../../../harness/format.js";
+import { formatCount, formatDuration } from "../../../base/format.js";
 import { RUN_FILES } from "../../../harness/run/folder.js";
 import { commandOf } from "../../../harness/run/settings.js";
 import type { Tokens } from "../../../harness/usage.js";

@@ -1,4 +1,4 @@
-import { formatCount, formatDuration, formatScore } from "../../../harness/format.js";
+import { formatCount, formatDuration, formatScore } from "../../../base/format.js";
 import { formatDollars, formatTokens } from "../../axis.js";
 import { hasLevelledOff } from "../../curve.js";
 import { html, Markup } from "../../html.js";

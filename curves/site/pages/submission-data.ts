@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { formatCount, formatDuration, formatScore } from "../../../harness/format.js";
+import { formatCount, formatDuration, formatScore } from "../../../base/format.js";
 import { modulePath, type StoredSource, sourcePath } from "../../../harness/run/folder.js";
 import type { GradedSubmission } from "../../../harness/run/read-run.js";
 import type { Language } from "../../../wasm/source.js";

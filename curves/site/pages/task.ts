@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { formatCount, formatDuration, formatScore } from "../../../harness/format.js";
+import { formatCount, formatDuration, formatScore } from "../../../base/format.js";
 import { decodeText } from "../../../wasm/source.js";
 import { differingSettings, homeLane, type LaneComparison } from "../../compare/compare.js";
 import { isCounted } from "../../compare/table.js";

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-// This file runs from wasm/ under the tests and from dist/wasm/ everywhere else.
+// This file runs from base/ under the tests and from dist/base/ everywhere else.
 const parent = fileURLToPath(new URL("..", import.meta.url));
 const root = existsSync(join(parent, "package.json")) ? parent : join(parent, "..");
 

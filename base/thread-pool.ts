@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import type { Piscina } from "piscina";
-import { packageFile } from "../wasm/package.js";
+import { packageFile } from "./package.js";
 
 export interface ThreadOptions {
   /** By default, one for each core. */
