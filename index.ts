@@ -1,10 +1,11 @@
 // The public API. Whatever is exported here keeps working in every later version; all else is internal.
+
+import { decodeText, type Language } from "./compilers/source.js";
 import { createPool, type GradeRequest, type GradeResult, type GradingPool } from "./harness/grading-pool.js";
 import { taskPage } from "./harness/task-page.js";
 import { startingSolution, type WorkspaceOptions } from "./harness/workspace.js";
 import { loadTask, officialTasks } from "./tasks/load.js";
 import { summaryOf, type TaskSummary } from "./tasks/summary.js";
-import { decodeText, type Language } from "./wasm/source.js";
 
 export { MachineError, UsageError } from "./base/errors.js";
 export type { Grade, PassingGrade, UnscoredGrade, WrongGrade } from "./harness/grade-result.js";

@@ -1,7 +1,7 @@
 import { Cache } from "../base/cache.js";
 import { messageOf } from "../base/errors.js";
 import { manifest } from "../base/package.js";
-import { findClang } from "../wasm/compile/find-clang.js";
+import { findClang } from "../compilers/c/find-clang.js";
 import type { Adapter } from "./adapter.js";
 import { credentialsOf } from "./credentials.js";
 import { versionOf } from "./installed-cli.js";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { messageOf, UsageError } from "../base/errors.js";
+import { decodeText } from "../compilers/source.js";
 import type { Prices } from "../harness/usage.js";
-import { decodeText } from "../wasm/source.js";
 
 const SCHEMA = 1;
 const EXAMPLE = `{ "schema": 1, "models": { "MODEL": { "input": 3, "output": 15, "cacheRead": 0.3 } } }`;

@@ -5,7 +5,7 @@ import { homedir } from "node:os";
 import { basename, extname, join } from "node:path";
 import { json } from "node:stream/consumers";
 import { writeAtomically } from "../base/files.js";
-import { isSolutionName } from "../wasm/source.js";
+import { isSolutionName } from "../compilers/source.js";
 
 const files = (await json(process.stdin)) as string[];
 const progress = join(homedir(), "replayed");

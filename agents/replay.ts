@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { UsageError } from "../base/errors.js";
 import { packageFile } from "../base/package.js";
-import { languageOf } from "../wasm/source.js";
+import { languageOf } from "../compilers/source.js";
 import type { Adapter } from "./adapter.js";
 
 /** In the order of their names, with 2 before 10. */

@@ -6,13 +6,13 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { packageFile } from "../base/package.js";
+import { textSource } from "../compilers/source.js";
 import { isRunFolder, runPath } from "../harness/run/folder.js";
 import { readRun } from "../harness/run/read-run.js";
 import { dropInOutbox, readWorkspace } from "../harness/workspace-layout.js";
 import { temporaryFolder } from "../testing/cli.js";
 import { colorHexWat } from "../testing/color-hex-solutions.js";
 import { until } from "../testing/run-rig.js";
-import { textSource } from "../wasm/source.js";
 import { report } from "./support/report.js";
 
 const SUBMISSIONS = Number(process.env.SUBMISSIONS ?? 5000);

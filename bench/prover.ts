@@ -3,12 +3,12 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { packageFile } from "../base/package.js";
+import { Compiler } from "../compilers/compiler.js";
+import { textSource } from "../compilers/source.js";
 import type { StringDefinition } from "../tasks/definition.js";
 import { loadTask } from "../tasks/load.js";
 import { paddingOf } from "../tasks/strings/definition.js";
 import { proveStep } from "../verifiers/prover/prover.js";
-import { Compiler } from "../wasm/compile/compiler.js";
-import { textSource } from "../wasm/source.js";
 import { report } from "./support/report.js";
 
 /** Makes this file prove the module on its standard input. Each proof has a process, so that its peak is its own. */

@@ -3,11 +3,11 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { decodeText, textSource } from "../compilers/source.js";
 import { publish } from "../curves/site/publish.js";
 import { officialTasks, type Task } from "../tasks/load.js";
 import { identityOf } from "../testing/made-up-results.js";
 import { type MadeSubmission, makeRun } from "../testing/make-run.js";
-import { decodeText, textSource } from "../wasm/source.js";
 import { report } from "./support/report.js";
 
 const RUNS = 500;

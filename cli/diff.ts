@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { UsageError } from "../base/errors.js";
+import { decodeText } from "../compilers/source.js";
 import {
   findVersion,
   isVersionName,
@@ -8,7 +9,6 @@ import {
   VERSION_NAMES,
   workspaceAt,
 } from "../harness/versions.js";
-import { decodeText } from "../wasm/source.js";
 import { inert } from "./terminal.js";
 
 export function define(command: Command): void {
@@ -28,7 +28,7 @@ export function define(command: Command): void {
 
 async function textOf({ label, source }: NamedSource): Promise<string> {
   if (source.language !== "wasm") return decodeText(source.bytes);
-  const { disassemble } = await import("../wasm/compile/wat.js");
+  const { disassemble } = await import("../compilers/wat/compile.js");
   return disassemble(source.bytes).catch(() => {
     throw new UsageError(`There is no text to compare: ${label} is no valid module. Name another.`);
   });

@@ -1,11 +1,11 @@
 import type { Command } from "commander";
 import { MachineError } from "../base/errors.js";
 import { formatCost, formatScore, shellWord } from "../base/format.js";
+import type { Source } from "../compilers/source.js";
 import { passes } from "../harness/grade-result.js";
 import { withGrader } from "../harness/grader.js";
 import { createWorkspace, type Start, type WorkspaceLanguage } from "../harness/workspace.js";
 import { loadTask, type Task } from "../tasks/load.js";
-import type { Source } from "../wasm/source.js";
 import { languageOption, startOption } from "./options.js";
 import { verdictLines } from "./show-grade.js";
 import { inert } from "./terminal.js";

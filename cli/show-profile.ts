@@ -1,10 +1,10 @@
 import { formatCost, formatCount, formatScore } from "../base/format.js";
+import { decodeText } from "../compilers/source.js";
+import { disassemble } from "../compilers/wat/compile.js";
+import { mapWat } from "../compilers/wat/lines.js";
 import { compareParts, OVERHEAD_NAME, type Part, type Site } from "../cost-model/profile.js";
 import type { Profile, Profiled } from "../harness/profile.js";
-import { disassemble } from "../wasm/compile/wat.js";
-import { mapWat } from "../wasm/compile/wat-lines.js";
 import { LIMITS } from "../wasm/limits.js";
-import { decodeText } from "../wasm/source.js";
 import { columns } from "./terminal.js";
 
 const SHOWN_LINES = 40;

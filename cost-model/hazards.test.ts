@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { assembleWat } from "../compilers/wat/compile.js";
 import { abiOf } from "../verifiers/signature.js";
 import { admitted } from "../wasm/admit.js";
-import { assembleWat } from "../wasm/compile/wat.js";
 import { GuardedProgram } from "../wasm/guarded-program.js";
 import { OPCODES } from "../wasm/opcodes.js";
 import { Meter, totalCost } from "./meter.js";

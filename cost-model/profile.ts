@@ -1,4 +1,4 @@
-import type { SourceMap } from "../wasm/compile/source-map.js";
+import type { SourceMap } from "../compilers/source-map.js";
 import type { Instruction, Program } from "../wasm/program.js";
 import { fuelOf } from "../wasm/segments.js";
 import type { Charge } from "./meter.js";

@@ -1,5 +1,5 @@
 import { codeOf, messageOf, UsageError } from "../base/errors.js";
-import { readSourceFile, type Source } from "../wasm/source.js";
+import { readSourceFile, type Source } from "../compilers/source.js";
 import { rememberCounterexample, rememberedCounterexamples } from "./counterexamples.js";
 import type { Grade, PassingGrade } from "./grade-result.js";
 import { type Grader, type ProveOptions, rejectedGrade } from "./grader.js";

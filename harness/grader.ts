@@ -2,6 +2,8 @@ import pLimit from "p-limit";
 import { Cache, defaultCacheFolder } from "../base/cache.js";
 import { sha256 } from "../base/hash.js";
 import { ThreadPool } from "../base/thread-pool.js";
+import { type Compilation, Compiler } from "../compilers/compiler.js";
+import type { Source } from "../compilers/source.js";
 import type { Attempt } from "../tasks/kind.js";
 import { scoreOf, type Task } from "../tasks/task.js";
 import { LocalRunner } from "../verifiers/local-runner.js";
@@ -9,9 +11,7 @@ import type { ShardRunner } from "../verifiers/shard.js";
 import type { SweepContext } from "../verifiers/sweep.js";
 import { type Progress, type Proof, VERIFIER_VERSION } from "../verifiers/verdict.js";
 import { admit, admitted } from "../wasm/admit.js";
-import { type Compilation, Compiler } from "../wasm/compile/compiler.js";
 import type { Program } from "../wasm/program.js";
-import type { Source } from "../wasm/source.js";
 import type { Grade, PassingGrade, UnscoredGrade } from "./grade-result.js";
 import runScreen, { type ScreenJob, type ScreenOutcome, sharedExaminer } from "./screen-job.js";
 

@@ -1,10 +1,10 @@
 import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
 import { UsageError } from "../base/errors.js";
+import { EXTENSIONS, type Language, type Source } from "../compilers/source.js";
 import { loadTask } from "../tasks/load.js";
 import type { Progress } from "../verifiers/verdict.js";
 import { MAX_FILE_BYTES } from "../wasm/limits.js";
-import { EXTENSIONS, type Language, type Source } from "../wasm/source.js";
 import { feedbackOf } from "./feedback.js";
 import type { Grade, PassingGrade } from "./grade-result.js";
 import { Grader, rejectedGrade } from "./grader.js";

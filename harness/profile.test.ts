@@ -1,11 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
+import { textSource } from "../compilers/source.js";
 import { loadTask } from "../tasks/load.js";
 import { hasClang } from "../testing/clang.js";
 import { jbench, jbenchJson, temporaryFolder } from "../testing/cli.js";
 import { colorHexWat } from "../testing/color-hex-solutions.js";
-import { textSource } from "../wasm/source.js";
 import { Grader } from "./grader.js";
 import { findClass, profileSource } from "./profile.js";
 import { createWorkspace, startingSolution } from "./workspace.js";

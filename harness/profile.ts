@@ -1,13 +1,13 @@
 import { defaultCacheFolder } from "../base/cache.js";
 import { UsageError } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
+import type { Source } from "../compilers/source.js";
 import { type Breakdown, breakDown } from "../cost-model/profile.js";
 import { meanCost } from "../tasks/examine.js";
 import type { Measurement } from "../tasks/kind.js";
 import { scoreOf, type Task } from "../tasks/task.js";
 import { admit } from "../wasm/admit.js";
 import type { Program } from "../wasm/program.js";
-import type { Source } from "../wasm/source.js";
 import type { Grade } from "./grade-result.js";
 import { type Grader, rejectedGrade } from "./grader.js";
 import { sharedExaminer } from "./screen-job.js";

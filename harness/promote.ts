@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import { UsageError } from "../base/errors.js";
+import { readSourceFile, type Source } from "../compilers/source.js";
 import { loadTask, type Task } from "../tasks/load.js";
 import { writeNextVersion } from "../tasks/next-version.js";
 import { vacantFolder } from "../tasks/scaffold.js";
-import { readSourceFile, type Source } from "../wasm/source.js";
 import type { Grade } from "./grade-result.js";
 import { type Grader, type ProveOptions, rejectedGrade } from "./grader.js";
 import { isRunFolder, readStoredSource, runPath } from "./run/folder.js";

@@ -3,13 +3,13 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { UsageError } from "../base/errors.js";
 import { prettyJson } from "../base/files.js";
+import { Compiler } from "../compilers/compiler.js";
+import { decodeText, EXTENSIONS, type Source, textSource } from "../compilers/source.js";
+import { disassemble } from "../compilers/wat/compile.js";
 import { PLAIN_FILES, TaskFolder } from "../tasks/folder.js";
 import { buildFile } from "../tasks/freeze.js";
 import { copyTask } from "../tasks/load.js";
 import type { Task } from "../tasks/task.js";
-import { Compiler } from "../wasm/compile/compiler.js";
-import { disassemble } from "../wasm/compile/wat.js";
-import { decodeText, EXTENSIONS, type Source, textSource } from "../wasm/source.js";
 import { taskPage } from "./task-page.js";
 import {
   CONFIG_FILE,

@@ -1,9 +1,9 @@
 import { MachineError, UsageError } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
 import { seededRandom } from "../base/random.js";
+import type { Compiler } from "../compilers/compiler.js";
 import type { SweepContext } from "../verifiers/sweep.js";
 import { admit, admitted } from "../wasm/admit.js";
-import type { Compiler } from "../wasm/compile/compiler.js";
 import { LIMITS } from "../wasm/limits.js";
 import { mutantsOf } from "../wasm/mutants.js";
 import type { Program } from "../wasm/program.js";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { codeOf, UsageError } from "../base/errors.js";
 import { prettyJson, writeAtomically } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
-import { decodeText, languageOf, type Source } from "../wasm/source.js";
+import { decodeText, languageOf, type Source } from "../compilers/source.js";
 
 export const DEFINITION_FILE = "task.json";
 export const SPEC_FILE = "spec.md";

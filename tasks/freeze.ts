@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { UsageError } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
+import type { Compiler } from "../compilers/compiler.js";
 import type { Counterexample } from "../verifiers/verdict.js";
 import { admit } from "../wasm/admit.js";
-import type { Compiler } from "../wasm/compile/compiler.js";
 import { LIMITS, type Limits, ORACLE_LIMITS } from "../wasm/limits.js";
 import type { Program } from "../wasm/program.js";
 import { parseDefinition } from "./definition.js";

@@ -1,6 +1,6 @@
+import type { Source } from "../compilers/source.js";
 import type { TaskLabel } from "../verifiers/shard.js";
 import type { Abi } from "../wasm/abi.js";
-import type { Source } from "../wasm/source.js";
 import type { Definition } from "./definition.js";
 
 /** All that it takes to check and cost a program. */

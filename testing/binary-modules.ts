@@ -1,5 +1,5 @@
+import { loadWabt } from "../compilers/wat/load-wabt.js";
 import { unsignedLeb } from "../wasm/assembler.js";
-import { loadWabt } from "../wasm/compile/load-wabt.js";
 import { HEADER, SECTION } from "../wasm/read-module.js";
 
 const wabt = await loadWabt();

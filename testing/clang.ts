@@ -1,5 +1,5 @@
 import { Cache } from "../base/cache.js";
-import { findClang } from "../wasm/compile/find-clang.js";
+import { findClang } from "../compilers/c/find-clang.js";
 import { hasSystemProgram } from "./system-program.js";
 
 function isInstalled(): boolean {

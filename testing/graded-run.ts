@@ -1,6 +1,6 @@
+import { textSource } from "../compilers/source.js";
 import type { Grader } from "../harness/grader.js";
 import { loadTask } from "../tasks/load.js";
-import { textSource } from "../wasm/source.js";
 import { type ColorHexVariant, colorHexWat } from "./color-hex-solutions.js";
 import { identityOf } from "./made-up-results.js";
 import type { MadeRun, MadeSubmission } from "./make-run.js";

@@ -1,12 +1,12 @@
 import { writeFileSync } from "node:fs";
 import { sha256 } from "../base/hash.js";
+import { type Source, textSource } from "../compilers/source.js";
 import type { RunConfig, RunSettings, TaskIdentity } from "../harness/run/config.js";
 import { runPath, storeModule, storeSource } from "../harness/run/folder.js";
 import { readLedger } from "../harness/run/ledger.js";
 import { type TimedEvent, writeLedger } from "../harness/run/ledger-writer.js";
 import type { Row, RunEvent } from "../harness/run/rows.js";
 import { DEFAULT_SETTINGS } from "../harness/run/settings.js";
-import { type Source, textSource } from "../wasm/source.js";
 
 export interface MadeSubmission {
   seconds: number;

@@ -1,5 +1,5 @@
+import { assembleWat } from "../compilers/wat/compile.js";
 import type { TokenSpec } from "../verifiers/prover/problems.js";
-import { assembleWat } from "../wasm/compile/wat.js";
 
 /** A step or a spec from the body of `run`, which has the locals `$at`, `$out` and `$n`. */
 export function stepOf(body: string, fields = ""): Promise<Uint8Array> {

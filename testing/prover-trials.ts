@@ -1,4 +1,5 @@
 import { seededRandom } from "../base/random.js";
+import { assembleWat } from "../compilers/wat/compile.js";
 import type { StringDefinition } from "../tasks/definition.js";
 import { loadTask } from "../tasks/load.js";
 import { paddingOf } from "../tasks/strings/definition.js";
@@ -15,7 +16,6 @@ import { StepJudge } from "../verifiers/strings/step-judge.js";
 import { type TokenClass, tokenClasses } from "../verifiers/strings/token-classes.js";
 import { sweep, sweepProblem } from "../verifiers/sweep.js";
 import { admitted } from "../wasm/admit.js";
-import { assembleWat } from "../wasm/compile/wat.js";
 import { colorHexWat } from "./color-hex-solutions.js";
 
 /** The prover's verdict on a module, unless really running the module says otherwise. */

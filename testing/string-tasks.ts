@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { packageFile } from "../base/package.js";
+import { languageOf, type Source, textSource } from "../compilers/source.js";
 import { paddingOf } from "../tasks/strings/definition.js";
 import type { Task } from "../tasks/task.js";
 import { batchOf } from "../verifiers/strings/batch.js";
 import { SpecReader } from "../verifiers/strings/spec-reader.js";
-import { languageOf, type Source, textSource } from "../wasm/source.js";
 
 export const STRING_TASKS = ["json-unescape", "utf16-transcode"] as const;
 

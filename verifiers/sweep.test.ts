@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { Cache } from "../base/cache.js";
+import { assembleWat } from "../compilers/wat/compile.js";
 import { temporaryFolder } from "../testing/cli.js";
-import { assembleWat } from "../wasm/compile/wat.js";
 import { LocalRunner } from "./local-runner.js";
 import { shardsOf } from "./shard.js";
 import { sweep, sweepProblem } from "./sweep.js";

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { assembleWat } from "../compilers/wat/compile.js";
 import { section, wabtObjection } from "../testing/binary-modules.js";
 import { NUMBER_TASK_MEMORY } from "./abi.js";
 import { admit } from "./admit.js";
 import { unsignedLeb } from "./assembler.js";
 import { ByteReader } from "./byte-reader.js";
-import { assembleWat } from "./compile/wat.js";
 import { HEADER, SECTION } from "./read-module.js";
 
 const RUNS = Number(process.env.JBENCH_FUZZ_RUNS ?? 20_000);

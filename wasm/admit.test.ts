@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { assembleWat } from "../compilers/wat/compile.js";
 import { moduleWithBody, section } from "../testing/binary-modules.js";
 import { NUMBER_TASK_MEMORY } from "./abi.js";
 import { admit } from "./admit.js";
 import { unsignedLeb } from "./assembler.js";
-import { assembleWat } from "./compile/wat.js";
 import { HEADER, SECTION } from "./read-module.js";
 
 const ABI = {

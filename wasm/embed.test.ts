@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { assembleWat } from "../compilers/wat/compile.js";
 import { NUMBER_TASK_MEMORY, STRING_TASK_MEMORY } from "./abi.js";
 import { admitted } from "./admit.js";
-import { assembleWat } from "./compile/wat.js";
 import { GuardedProgram } from "./guarded-program.js";
 import { OPCODES } from "./opcodes.js";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { assembleWat } from "../compilers/wat/compile.js";
 import { moduleWithBody, wabtObjection } from "../testing/binary-modules.js";
 import { unsignedLeb } from "./assembler.js";
-import { assembleWat } from "./compile/wat.js";
 import { LIMITS } from "./limits.js";
 import { isFloatArithmetic, OPCODES, opcodeAt, opcodeNamed } from "./opcodes.js";
 import { readModule } from "./read-module.js";

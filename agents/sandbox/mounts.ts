@@ -4,8 +4,8 @@ import { basename, dirname, join } from "node:path";
 import { Cache, defaultCacheFolder } from "../../base/cache.js";
 import { MachineError } from "../../base/errors.js";
 import { packageFile } from "../../base/package.js";
+import { findClang } from "../../compilers/c/find-clang.js";
 import type { Launch, Place } from "../../harness/sandbox.js";
-import { findClang } from "../../wasm/compile/find-clang.js";
 import { findProgram, isInside, variables } from "../programs.js";
 import { CERTIFICATE_VARIABLES } from "./environment.js";
 

@@ -1,8 +1,8 @@
 import { seededRandom } from "../../base/random.js";
+import { assembleWat } from "../../compilers/wat/compile.js";
 import { Meter } from "../../cost-model/meter.js";
 import { abiOf } from "../../verifiers/signature.js";
 import { admitted } from "../../wasm/admit.js";
-import { assembleWat } from "../../wasm/compile/wat.js";
 import { GuardedProgram } from "../../wasm/guarded-program.js";
 import { type Costs, costsOf } from "./measure.js";
 import { callTrials, timeTrials } from "./timer.js";

@@ -1,11 +1,11 @@
 import { setFlagsFromString } from "node:v8";
+import { assembleWat } from "../../compilers/wat/compile.js";
 import { kindOf } from "../../tasks/kind.js";
 import { splitWorkload } from "../../tasks/numbers/workload.js";
 import { paddingOf } from "../../tasks/strings/definition.js";
 import { workloadBatch } from "../../tasks/strings/workload.js";
 import type { Task } from "../../tasks/task.js";
 import { type Abi, WINDOW, WINDOW_BYTES } from "../../wasm/abi.js";
-import { assembleWat } from "../../wasm/compile/wat.js";
 import { PAGE_BYTES } from "../../wasm/limits.js";
 
 /** Pieces of one module's work. Each is short, so that some of its rounds run undisturbed. */

@@ -10,6 +10,7 @@ import {
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { sha256 } from "../../base/hash.js";
+import { textSource } from "../../compilers/source.js";
 import { Grader, withGrader } from "../../harness/grader.js";
 import { modulePath, sourcePath } from "../../harness/run/folder.js";
 import { readRun } from "../../harness/run/read-run.js";
@@ -18,7 +19,6 @@ import { jbench, temporaryFolder } from "../../testing/cli.js";
 import { RARE_COLOR } from "../../testing/color-hex-solutions.js";
 import { gradedRun, screenedSolution } from "../../testing/graded-run.js";
 import { forgeRun, type MadeRun, type MadeSubmission, makeRun } from "../../testing/make-run.js";
-import { textSource } from "../../wasm/source.js";
 import { filesUnder } from "../site/manifest.js";
 import { publish } from "../site/publish.js";
 import { audit, progressFolderOf } from "./audit.js";

@@ -1,11 +1,11 @@
 import { MachineError, UsageError } from "../../base/errors.js";
 import { sha256 } from "../../base/hash.js";
+import { COMPILE_SECONDS, timedOut } from "../../compilers/build.js";
+import type { Compilation } from "../../compilers/compiler.js";
 import { type Grade, passes } from "../../harness/grade-result.js";
 import type { Grader, ProveOptions } from "../../harness/grader.js";
 import { readStoredModule, readStoredSource } from "../../harness/run/folder.js";
 import type { Task } from "../../tasks/task.js";
-import { COMPILE_SECONDS, timedOut } from "../../wasm/compile/build.js";
-import type { Compilation } from "../../wasm/compile/compiler.js";
 import type { Claim } from "./claims.js";
 import { type AuditReport, isClose } from "./report.js";
 

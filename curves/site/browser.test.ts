@@ -4,11 +4,11 @@ import { extname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Browser, Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import { textSource } from "../../compilers/source.js";
 import { findChromium, launchChromium } from "../../testing/chromium.js";
 import { temporaryFolder } from "../../testing/cli.js";
 import { folderOfRuns, identityOf, runWith } from "../../testing/made-up-results.js";
 import { hasSystemProgram } from "../../testing/system-program.js";
-import { textSource } from "../../wasm/source.js";
 import { filesUnder } from "./manifest.js";
 import { publish } from "./publish.js";
 

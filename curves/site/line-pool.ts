@@ -1,4 +1,4 @@
-import { decodeText } from "../../wasm/source.js";
+import { decodeText } from "../../compilers/source.js";
 
 /** Successive sources share most of their lines, so a page stores each distinct line once. */
 export class LinePool {

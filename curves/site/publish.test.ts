@@ -11,10 +11,10 @@ import {
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { sha256 } from "../../base/hash.js";
+import { textSource } from "../../compilers/source.js";
 import { stateReason } from "../../harness/matrix/plan.js";
 import { jbench, temporaryFolder } from "../../testing/cli.js";
 import { folderOfRuns, matrixOf, runWith } from "../../testing/made-up-results.js";
-import { textSource } from "../../wasm/source.js";
 import { filesUnder, readManifest } from "./manifest.js";
 import { publish } from "./publish.js";
 import { SUBMISSIONS_WORTH_THREADS } from "./write-site.js";

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { readSourceFile, type Source } from "../../compilers/source.js";
 import type { Task } from "../../tasks/task.js";
-import { readSourceFile, type Source } from "../../wasm/source.js";
 import { type Grade, type PassingGrade, passes } from "../grade-result.js";
 import { type Grader, rejectedGrade } from "../grader.js";
 import { solutionsIn } from "../workspace-layout.js";

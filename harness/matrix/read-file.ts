@@ -2,7 +2,7 @@ import { closest } from "fastest-levenshtein";
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
 import type { z } from "zod";
 import { codeOf, messageOf, UsageError } from "../../base/errors.js";
-import { decodeText, readSmallFile } from "../../wasm/source.js";
+import { decodeText, readSmallFile } from "../../compilers/source.js";
 import { agentEntrySchema, type MatrixFile, matrixFileSchema } from "./file-schema.js";
 import { PROTOCOLS } from "./protocols.js";
 

@@ -3,9 +3,9 @@ import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } f
 import { dirname, join } from "node:path";
 import { MachineError, UsageError } from "../../base/errors.js";
 import { manifest } from "../../base/package.js";
+import type { Source } from "../../compilers/source.js";
 import { copyTask } from "../../tasks/load.js";
 import type { Task } from "../../tasks/task.js";
-import type { Source } from "../../wasm/source.js";
 import { passes } from "../grade-result.js";
 import type { RunConfig, TaskIdentity } from "./config.js";
 import { isRunFolder, RUN_FILES, runPath, storeModule, storeSource } from "./folder.js";

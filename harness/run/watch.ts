@@ -1,8 +1,8 @@
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../../base/errors.js";
+import { readSourceFile } from "../../compilers/source.js";
 import type { Task } from "../../tasks/task.js";
-import { readSourceFile } from "../../wasm/source.js";
 import { startingSolution, type WorkspaceOptions } from "../workspace.js";
 import { readWorkspace, solutionsIn } from "../workspace-layout.js";
 import type { RunSettings } from "./config.js";

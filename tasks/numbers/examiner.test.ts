@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { assembleWat, disassemble } from "../../compilers/wat/compile.js";
 import { admitted } from "../../wasm/admit.js";
-import { assembleWat, disassemble } from "../../wasm/compile/wat.js";
 import { parseDefinition } from "../definition.js";
 import { examinerFor } from "../examine.js";
 import { loadTask } from "../load.js";

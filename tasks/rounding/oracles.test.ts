@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { Compiler } from "../../compilers/compiler.js";
+import { textSource } from "../../compilers/source.js";
 import { floatOfBits } from "../../verifiers/float-bits.js";
-import { Compiler } from "../../wasm/compile/compiler.js";
-import { textSource } from "../../wasm/source.js";
 import { loadTask } from "../load.js";
 import { readHardCases } from "./hard-cases.js";
 

@@ -1,8 +1,8 @@
 import { afterAll, describe, expect, test, vi } from "vitest";
+import { textSource } from "../../compilers/source.js";
 import { Grader } from "../../harness/grader.js";
 import { stepSource } from "../../testing/string-tasks.js";
 import { admitted } from "../../wasm/admit.js";
-import { textSource } from "../../wasm/source.js";
 import { examinerFor } from "../examine.js";
 import { loadTask } from "../load.js";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { sha256 } from "../../base/hash.js";
+import { assembleWat } from "../../compilers/wat/compile.js";
 import { readerOf, STRING_TASKS } from "../../testing/string-tasks.js";
-import { assembleWat } from "../../wasm/compile/wat.js";
 import { loadTask } from "../load.js";
 import { drawWorkload, WORKLOAD_BYTES, workloadBatch } from "./workload.js";
 

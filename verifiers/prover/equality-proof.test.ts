@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import { assembleWat } from "../../compilers/wat/compile.js";
 import { loadTask } from "../../tasks/load.js";
 import { colorHexWat, RARE_COLOR } from "../../testing/color-hex-solutions.js";
 import { colorHexSolutions } from "../../testing/prover-trials.js";
-import { assembleWat } from "../../wasm/compile/wat.js";
 import { abiOf } from "../signature.js";
 import { decideEquality } from "./equality-proof.js";
 

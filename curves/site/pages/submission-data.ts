@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import { formatCount, formatDuration, formatScore } from "../../../base/format.js";
+import type { Language } from "../../../compilers/source.js";
 import { modulePath, type StoredSource, sourcePath } from "../../../harness/run/folder.js";
 import type { GradedSubmission } from "../../../harness/run/read-run.js";
-import type { Language } from "../../../wasm/source.js";
 import type { NamedRun } from "../../curve-of-run.js";
 import { LinePool } from "../line-pool.js";
 import { SITE_FILES } from "../manifest.js";

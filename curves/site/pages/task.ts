@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { formatCount, formatDuration, formatScore } from "../../../base/format.js";
-import { decodeText } from "../../../wasm/source.js";
+import { decodeText } from "../../../compilers/source.js";
 import { differingSettings, homeLane, type LaneComparison } from "../../compare/compare.js";
 import { isCounted } from "../../compare/table.js";
 import { describeSetting, laneTitle } from "../../compare/words.js";

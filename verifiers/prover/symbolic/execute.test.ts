@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { assembleWat } from "../../../compilers/wat/compile.js";
 import { randomFunctions } from "../../../testing/random-step.js";
 import { observeInV8, observeSymbolically } from "../../../testing/symbolic-run.js";
 import { STRING_TASK_ABI } from "../../../wasm/abi.js";
 import { admitted } from "../../../wasm/admit.js";
-import { assembleWat } from "../../../wasm/compile/wat.js";
 
 const seed = fc.noBias(fc.integer());
 const windows = fc.array(fc.noBias(fc.uint8Array({ minLength: 64, maxLength: 64 })), {

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { assembleWat } from "../../../compilers/wat/compile.js";
 import { observeInV8, observeSymbolically } from "../../../testing/symbolic-run.js";
 import { STRING_TASK_ABI } from "../../../wasm/abi.js";
 import { admitted } from "../../../wasm/admit.js";
-import { assembleWat } from "../../../wasm/compile/wat.js";
 import { isFloatArithmetic, OPCODES } from "../../../wasm/opcodes.js";
 
 const MODELLED = OPCODES.filter((op) => op.params.length + op.results.length > 0 && !isFloatArithmetic(op));

@@ -1,6 +1,6 @@
-import { ByteReader } from "../byte-reader.js";
-import { HEADER, SECTION } from "../read-module.js";
-import type { DebugInfo } from "./source-map.js";
+import { ByteReader } from "../../wasm/byte-reader.js";
+import { HEADER, SECTION } from "../../wasm/read-module.js";
+import type { DebugInfo } from "../source-map.js";
 
 const FUNCTION_NAMES = 1;
 /** The linker moves the lines of a function that it dropped to the top of the address space. */

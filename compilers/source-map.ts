@@ -1,5 +1,5 @@
-import { traceStack } from "../operands.js";
-import type { Instruction, Program, ProgramFunction } from "../program.js";
+import { traceStack } from "../wasm/operands.js";
+import type { Instruction, Program, ProgramFunction } from "../wasm/program.js";
 
 /** What a compiler says about a module that it built. */
 export interface DebugInfo {

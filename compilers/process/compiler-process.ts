@@ -3,7 +3,7 @@ import type { Socket } from "node:net";
 import { parse } from "node:path";
 import { MachineError } from "../../base/errors.js";
 import { packageFile } from "../../base/package.js";
-import type { Build } from "./build.js";
+import type { Build } from "../build.js";
 import { type Job, JobClient } from "./channel.js";
 import { connectToWarm, warmSocketPath } from "./warm-socket.js";
 
@@ -46,7 +46,7 @@ export class CompilerProcess {
 }
 
 function start(socketPath: string | undefined): Socket {
-  const main = packageFile("dist/wasm/compile/child-main.js");
+  const main = packageFile("dist/compilers/process/child-main.js");
   // It holds neither our folder nor our pipes, and has its own group, so that Ctrl-C reaches only us.
   const child = spawn(process.execPath, socketPath ? [main, socketPath] : [main], {
     cwd: parse(main).root,

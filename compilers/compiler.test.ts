@@ -1,14 +1,14 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { afterAll, afterEach, describe, expect, test, vi } from "vitest";
-import { MachineError } from "../../base/errors.js";
-import { hasClang } from "../../testing/clang.js";
-import { jbenchJson, temporaryFolder } from "../../testing/cli.js";
-import { NUMBER_TASK_MEMORY } from "../abi.js";
-import { admit } from "../admit.js";
-import { readSourceFile, textSource } from "../source.js";
+import { MachineError } from "../base/errors.js";
+import { hasClang } from "../testing/clang.js";
+import { jbenchJson, temporaryFolder } from "../testing/cli.js";
+import { NUMBER_TASK_MEMORY } from "../wasm/abi.js";
+import { admit } from "../wasm/admit.js";
 import { Compiler } from "./compiler.js";
-import { disassemble } from "./wat.js";
+import { readSourceFile, textSource } from "./source.js";
+import { disassemble } from "./wat/compile.js";
 
 const ABI = {
   input: "i32",

@@ -1,9 +1,9 @@
 import type { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { MachineError, messageOf } from "../../base/errors.js";
-import type { Build } from "./build.js";
-import type { DebugInfo } from "./source-map.js";
-import type { BundledLanguage } from "./toolchains.js";
+import type { Build } from "../build.js";
+import type { DebugInfo } from "../source-map.js";
+import type { BundledLanguage } from "../toolchains.js";
 
 export interface Job {
   language: BundledLanguage;

@@ -1,9 +1,9 @@
 import { afterAll, expect, test } from "vitest";
-import { hasClang } from "../../testing/clang.js";
-import { LIMITS } from "../limits.js";
-import { readModule } from "../read-module.js";
-import { textSource } from "../source.js";
+import { hasClang } from "../testing/clang.js";
+import { LIMITS } from "../wasm/limits.js";
+import { readModule } from "../wasm/read-module.js";
 import { Compiler } from "./compiler.js";
+import { textSource } from "./source.js";
 
 const compiler = new Compiler({ cache: null });
 afterAll(() => compiler.close());

@@ -4,8 +4,8 @@ import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { temporaryFolder } from "../../testing/cli.js";
 import { processesWith } from "../../testing/processes.js";
 import { until } from "../../testing/run-rig.js";
+import { Compiler } from "../compiler.js";
 import { textSource } from "../source.js";
-import { Compiler } from "./compiler.js";
 import { warmSocketPath } from "./warm-socket.js";
 
 describe.runIf(process.platform === "linux")("the warm compiler", () => {

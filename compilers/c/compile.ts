@@ -3,9 +3,9 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { MachineError } from "../../base/errors.js";
-import { type Build, COMPILE_MEMORY_MB, failed, timedOut } from "./build.js";
+import { type Build, COMPILE_MEMORY_MB, failed, timedOut } from "../build.js";
+import { CLANG_FLAGS, LINKER_FLAGS } from "../toolchains.js";
 import { CLANG_ENVIRONMENT, type Clang } from "./find-clang.js";
-import { CLANG_FLAGS, LINKER_FLAGS } from "./toolchains.js";
 
 const MAX_MESSAGE_LENGTH = 2 ** 16;
 

@@ -1,5 +1,5 @@
 import { messageOf } from "../../base/errors.js";
-import { type Build, failed } from "./build.js";
+import { type Build, failed } from "../build.js";
 import { loadWabt, type Wabt } from "./load-wabt.js";
 
 type WabtModule = ReturnType<Wabt["parseWat"]>;

@@ -1,6 +1,6 @@
-import { OPCODES } from "../opcodes.js";
-import type { Instruction, Program } from "../program.js";
-import { NO_SOURCE_MAP, type SourceMap } from "./source-map.js";
+import { OPCODES } from "../../wasm/opcodes.js";
+import type { Instruction, Program } from "../../wasm/program.js";
+import { NO_SOURCE_MAP, type SourceMap } from "../source-map.js";
 
 /** A word, or a list in parentheses, whose `word` is its first. */
 interface Node {

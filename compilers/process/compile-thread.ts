@@ -1,8 +1,8 @@
 import { Worker } from "node:worker_threads";
 import { messageOf } from "../../base/errors.js";
 import { packageFile } from "../../base/package.js";
+import { type Build, COMPILE_MEMORY_MB, failed, timedOut } from "../build.js";
 import { EXTENSIONS } from "../source.js";
-import { type Build, COMPILE_MEMORY_MB, failed, timedOut } from "./build.js";
 import type { Job } from "./channel.js";
 
 /** Runs jobs one after another in a thread, and replaces the thread when a job hangs or crashes it. */
@@ -19,7 +19,7 @@ export class CompileThread {
 
   #runNow(job: Job, abandoned: AbortSignal): Promise<Build> {
     abandoned.throwIfAborted();
-    this.#worker ??= new Worker(packageFile("dist/wasm/compile/compile-worker.js"), {
+    this.#worker ??= new Worker(packageFile("dist/compilers/process/compile-worker.js"), {
       resourceLimits: { maxOldGenerationSizeMb: COMPILE_MEMORY_MB },
     });
     const worker = this.#worker;

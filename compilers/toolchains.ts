@@ -1,4 +1,4 @@
-import { manifest } from "../../base/package.js";
+import { manifest } from "../base/package.js";
 
 /** The compilers that run inside Node. Naming them here spares a cached compile from loading them. */
 export const BUNDLED_TOOLCHAINS = {

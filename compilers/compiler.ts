@@ -1,14 +1,14 @@
-import { Cache, defaultCacheFolder } from "../../base/cache.js";
-import { sha256 } from "../../base/hash.js";
-import { manifest } from "../../base/package.js";
-import { ORACLE_LIMITS } from "../limits.js";
-import type { Program } from "../program.js";
-import { readModule } from "../read-module.js";
-import { decodeText, EXTENSIONS, type Source } from "../source.js";
+import { Cache, defaultCacheFolder } from "../base/cache.js";
+import { sha256 } from "../base/hash.js";
+import { manifest } from "../base/package.js";
+import { ORACLE_LIMITS } from "../wasm/limits.js";
+import type { Program } from "../wasm/program.js";
+import { readModule } from "../wasm/read-module.js";
 import { type Build, COMPILE_SECONDS } from "./build.js";
-import { compileC } from "./c.js";
-import { CompilerProcess } from "./compiler-process.js";
-import { findClang } from "./find-clang.js";
+import { compileC } from "./c/compile.js";
+import { findClang } from "./c/find-clang.js";
+import { CompilerProcess } from "./process/compiler-process.js";
+import { decodeText, EXTENSIONS, type Source } from "./source.js";
 import type { SourceMap } from "./source-map.js";
 import { ASC_FLAGS, BUNDLED_TOOLCHAINS, CLANG_FLAGS, LINKER_FLAGS } from "./toolchains.js";
 
@@ -72,7 +72,7 @@ export class Compiler {
   async sourceMap({ language, bytes }: Source, program: Program): Promise<SourceMap> {
     const { mapFromTwin, NO_SOURCE_MAP } = await import("./source-map.js");
     if (language === "wasm") return NO_SOURCE_MAP;
-    if (language === "wat") return (await import("./wat-lines.js")).mapWat(program, decodeText(bytes));
+    if (language === "wat") return (await import("./wat/lines.js")).mapWat(program, decodeText(bytes));
     const twin = await this.#toolchainFor(language).build(decodeText(bytes), true);
     if ("reason" in twin || !twin.debug) return NO_SOURCE_MAP;
     return mapFromTwin(program, readModule(twin.module, ORACLE_LIMITS), twin.debug);

@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
 import { basename, extname } from "node:path";
 import { codeOf } from "../base/errors.js";
-import { MAX_FILE_BYTES } from "./limits.js";
+import { MAX_FILE_BYTES } from "../wasm/limits.js";
 
 export const EXTENSIONS = { as: ".ts", wat: ".wat", c: ".c", wasm: ".wasm" } as const;
 

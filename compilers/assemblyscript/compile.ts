@@ -1,9 +1,9 @@
 import { decode } from "@jridgewell/sourcemap-codec";
 import asc, { type DiagnosticMessage } from "assemblyscript/asc";
 import binaryen from "binaryen";
-import { type Build, failed } from "./build.js";
-import type { DebugInfo } from "./source-map.js";
-import { ASC_FLAGS } from "./toolchains.js";
+import { type Build, failed } from "../build.js";
+import type { DebugInfo } from "../source-map.js";
+import { ASC_FLAGS } from "../toolchains.js";
 
 const ENTRY = "solution.ts";
 const OUTPUT = "solution.wasm";

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { compileFunction } from "node:vm";
-import { unsignedLeb } from "../assembler.js";
-import { ByteReader } from "../byte-reader.js";
-import { HEADER, SECTION } from "../read-module.js";
+import { unsignedLeb } from "../../wasm/assembler.js";
+import { ByteReader } from "../../wasm/byte-reader.js";
+import { HEADER, SECTION } from "../../wasm/read-module.js";
 
 export type Wabt = Awaited<ReturnType<typeof import("wabt")>>;
 

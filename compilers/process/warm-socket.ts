@@ -32,8 +32,10 @@ export function warmSocketPath(): string | undefined {
 
 /** It changes with every upgrade or build, so a compiler never serves a jbench other than its own. */
 function installation(): string {
-  const code = packageFile("dist/wasm/compile");
-  const written = readdirSync(code).map((file) => statSync(join(code, file)).ctimeMs);
+  const code = packageFile("dist/compilers");
+  const written = readdirSync(code, { recursive: true, encoding: "utf8" }).map(
+    (file) => statSync(join(code, file)).ctimeMs,
+  );
   return JSON.stringify([manifest, code, written, process.version]);
 }
 
