@@ -1,16 +1,21 @@
 // The public API. Whatever is exported here keeps working in every later version; all else is internal.
 
 import { decodeText, type Language } from "./compilers/source.js";
-import { createPool, type GradeRequest, type GradeResult, type GradingPool } from "./harness/grading-pool.js";
-import { taskPage } from "./harness/task-page.js";
-import { startingSolution, type WorkspaceOptions } from "./harness/workspace.js";
+import {
+  createPool,
+  type GradeRequest,
+  type GradeResult,
+  type GradingPool,
+} from "./harness/grading/grading-pool.js";
+import { taskPage } from "./harness/workspace/task-page.js";
+import { startingSolution, type WorkspaceOptions } from "./harness/workspace/workspace.js";
 import { loadTask, officialTasks } from "./tasks/load.js";
 import { summaryOf, type TaskSummary } from "./tasks/summary.js";
 
 export { MachineError, UsageError } from "./base/errors.js";
-export type { Grade, PassingGrade, UnscoredGrade, WrongGrade } from "./harness/grade-result.js";
-export type { GradeEvent, PoolOptions } from "./harness/grading-pool.js";
-export { reward } from "./harness/reward.js";
+export type { Grade, PassingGrade, UnscoredGrade, WrongGrade } from "./harness/grading/grade-result.js";
+export type { GradeEvent, PoolOptions } from "./harness/grading/grading-pool.js";
+export { reward } from "./harness/grading/reward.js";
 export type { Counterexample } from "./verifiers/verdict.js";
 export type { GradeRequest, GradeResult, GradingPool, Language, TaskSummary };
 export { createPool };

@@ -1,5 +1,5 @@
-import type { AgentOptions, StreamReader, Turn } from "../harness/agent.js";
-import type { Launch } from "../harness/sandbox.js";
+import type { AgentOptions, StreamReader, Turn } from "../harness/agent/agent.js";
+import type { Launch } from "../harness/agent/sandbox.js";
 
 /** The options that only some agents take. */
 export type AdapterOption = "model" | "effort" | "command" | "submissions";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { UsageError } from "../base/errors.js";
-import type { AgentOptions } from "../harness/agent.js";
+import type { AgentOptions } from "../harness/agent/agent.js";
 import type { Adapter, AdapterOption } from "./adapter.js";
 
 const ADAPTER_OPTIONS: AdapterOption[] = ["model", "effort", "command", "submissions"];

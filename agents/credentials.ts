@@ -1,5 +1,5 @@
 import { UsageError } from "../base/errors.js";
-import type { AgentOptions } from "../harness/agent.js";
+import type { AgentOptions } from "../harness/agent/agent.js";
 import type { Adapter, Key } from "./adapter.js";
 import { DedicatedLogin } from "./login.js";
 

@@ -1,4 +1,4 @@
-import type { AgentEvent, Ending, FailureCause } from "../harness/agent.js";
+import type { AgentEvent, Ending, FailureCause } from "../harness/agent/agent.js";
 
 const LONGEST_DETAIL = 600;
 

@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readdirSync, readSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../base/errors.js";
-import { JsonLines } from "../harness/json-lines.js";
+import { JsonLines } from "../harness/agent/json-lines.js";
 
 const BLOCK_BYTES = 1 << 20;
 /** No CLI's log is this long, while a sparse file can be far too long to read. */

@@ -11,8 +11,8 @@ import {
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { SharedFile } from "../harness/agent/sandbox.js";
 import { BusyError, lockFolder } from "../harness/run/lock.js";
-import type { SharedFile } from "../harness/sandbox.js";
 import type { FileLogin } from "./adapter.js";
 import { readLeftFile } from "./home-files.js";
 import { shellQuote } from "./programs.js";

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { messageOf, UsageError } from "../base/errors.js";
 import { decodeText } from "../compilers/source.js";
-import type { Prices } from "../harness/usage.js";
+import type { Prices } from "../harness/agent/usage.js";
 
 const SCHEMA = 1;
 const EXAMPLE = `{ "schema": 1, "models": { "MODEL": { "input": 3, "output": 15, "cacheRead": 0.3 } } }`;

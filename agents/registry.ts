@@ -1,6 +1,6 @@
 import { UsageError } from "../base/errors.js";
-import type { AgentOptions, ConfiguredAgent, Turn } from "../harness/agent.js";
-import type { Launch } from "../harness/sandbox.js";
+import type { AgentOptions, ConfiguredAgent, Turn } from "../harness/agent/agent.js";
+import type { Launch } from "../harness/agent/sandbox.js";
 import type { Adapter } from "./adapter.js";
 import { basic } from "./basic/adapter.js";
 import { checkOptions, checkSurroundings, endpointOf } from "./check-options.js";

@@ -9,7 +9,7 @@ import { packageFile } from "../base/package.js";
 import { textSource } from "../compilers/source.js";
 import { isRunFolder, runPath } from "../harness/run/folder.js";
 import { readRun } from "../harness/run/read-run.js";
-import { dropInOutbox, readWorkspace } from "../harness/workspace-layout.js";
+import { dropInOutbox, readWorkspace } from "../harness/workspace/layout.js";
 import { temporaryFolder } from "../testing/cli.js";
 import { colorHexWat } from "../testing/color-hex-solutions.js";
 import { until } from "../testing/run-rig.js";

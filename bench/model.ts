@@ -3,7 +3,7 @@
 //        npm run bench -- model --prove [TASK…]   proves the implementations, and times nothing
 import { parseArgs } from "node:util";
 import { COST_TABLE } from "../cost-model/table.js";
-import { type Grader, withGrader } from "../harness/grader.js";
+import { type Grader, withGrader } from "../harness/grading/grader.js";
 import { loadTask } from "../tasks/load.js";
 import { measureHoles } from "./model/holes.js";
 import { COMPARED_TASKS, HALVES } from "./model/implementations.js";

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { Redis } from "ioredis";
-import { withGrader } from "../harness/grader.js";
+import { withGrader } from "../harness/grading/grader.js";
 import { RedisRunner } from "../harness/queue/redis-runner.js";
 import { loadTask } from "../tasks/load.js";
 import { startWorker, TestRedis } from "../testing/redis.js";

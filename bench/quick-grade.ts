@@ -5,7 +5,7 @@ import { appendFileSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { packageFile } from "../base/package.js";
-import { createWorkspace } from "../harness/workspace.js";
+import { createWorkspace } from "../harness/workspace/workspace.js";
 import { loadTask, officialTasks } from "../tasks/load.js";
 import { median, report } from "./support/report.js";
 

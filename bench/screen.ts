@@ -2,7 +2,7 @@
 // Usage: npm run bench -- screen [MUTANTS] [TASK…]. Each mutant that passes the screen takes a whole sweep.
 
 import { seededRandom } from "../base/random.js";
-import { withGrader } from "../harness/grader.js";
+import { withGrader } from "../harness/grading/grader.js";
 import { loadTask, officialTasks } from "../tasks/load.js";
 import { admitted } from "../wasm/admit.js";
 import { mutantsOf } from "../wasm/mutants.js";

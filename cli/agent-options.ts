@@ -2,8 +2,8 @@ import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { readPrices } from "../agents/prices.js";
 import { AGENT_NAMES } from "../agents/registry.js";
-import type { AgentOptions } from "../harness/agent.js";
-import type { SandboxOptions } from "../harness/sandbox.js";
+import type { AgentOptions } from "../harness/agent/agent.js";
+import type { SandboxOptions } from "../harness/agent/sandbox.js";
 
 export interface AgentFlags extends SandboxOptions, Omit<AgentOptions, "prices" | "allowHosts" | "mounts"> {
   prices?: string;

@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { type Command, Option } from "commander";
 import { type AuditOptions, audit, progressFolderOf } from "../curves/audit/audit.js";
 import { estimateAsText, reportAsText } from "../curves/audit/text.js";
-import { withGrader } from "../harness/grader.js";
+import { withGrader } from "../harness/grading/grader.js";
 import { interruptible } from "./interrupt.js";
 import { positiveInteger } from "./options.js";
 import { ProgressBar } from "./progress.js";

@@ -8,7 +8,7 @@ import {
   type NamedSource,
   VERSION_NAMES,
   workspaceAt,
-} from "../harness/versions.js";
+} from "../harness/workspace/versions.js";
 import { inert } from "./terminal.js";
 
 export function define(command: Command): void {

@@ -1,9 +1,9 @@
 import { type Command, Option } from "commander";
-import { scoreLine } from "../harness/feedback.js";
-import { passes } from "../harness/grade-result.js";
-import { gradeTarget } from "../harness/grade-target.js";
-import { type Grader, withGrader } from "../harness/grader.js";
-import { findTarget } from "../harness/target.js";
+import { scoreLine } from "../harness/grading/feedback.js";
+import { passes } from "../harness/grading/grade-result.js";
+import { type Grader, withGrader } from "../harness/grading/grader.js";
+import { gradeTarget } from "../harness/workspace/grade-target.js";
+import { findTarget } from "../harness/workspace/target.js";
 import { interruptible } from "./interrupt.js";
 import { positiveInteger } from "./options.js";
 import { ProgressBar } from "./progress.js";
@@ -73,7 +73,7 @@ async function grade(path: string | undefined, options: Options): Promise<void> 
   await interruptible(options.watch ? "No longer watching." : advice, (signal) =>
     withGrader(settings, async (grader) => {
       if (!options.watch) return gradeOnce(grader, signal);
-      const { onEachSave } = await import("../harness/watch-file.js");
+      const { onEachSave } = await import("../harness/workspace/watch-file.js");
       say(`Grading ${inert(target.file)} each time it is saved. Ctrl-C stops.`);
       await onEachSave(target.file, signal, (stale) => {
         say(`\n${new Date().toTimeString().slice(0, 8)}`);

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { writeAtomically } from "../base/files.js";
 import { packageFile } from "../base/package.js";
-import { createWorkspace } from "../harness/workspace.js";
+import { createWorkspace } from "../harness/workspace/workspace.js";
 import { loadTask } from "../tasks/load.js";
 import { jbench, jbenchJson, temporaryFolder } from "../testing/cli.js";
 import { colorHexWat } from "../testing/color-hex-solutions.js";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { formatCost, formatDuration, formatScore } from "../base/format.js";
-import { bestOf, History } from "../harness/history.js";
-import { currentVersions, workspaceAt } from "../harness/versions.js";
+import { bestOf, History } from "../harness/workspace/history.js";
+import { currentVersions, workspaceAt } from "../harness/workspace/versions.js";
 import { columns, inert, printJson } from "./terminal.js";
 
 export function define(command: Command): void {

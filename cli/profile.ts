@@ -1,12 +1,12 @@
 import type { Command } from "commander";
 import { UsageError } from "../base/errors.js";
 import { readSourceFile } from "../compilers/source.js";
-import { rememberedCounterexamples } from "../harness/counterexamples.js";
-import type { Grade } from "../harness/grade-result.js";
-import { rejectedGrade, withGrader } from "../harness/grader.js";
-import { findClass, profileSource } from "../harness/profile.js";
-import { findTarget } from "../harness/target.js";
-import { findVersion } from "../harness/versions.js";
+import type { Grade } from "../harness/grading/grade-result.js";
+import { rejectedGrade, withGrader } from "../harness/grading/grader.js";
+import { findClass, profileSource } from "../harness/grading/profile.js";
+import { rememberedCounterexamples } from "../harness/workspace/counterexamples.js";
+import { findTarget } from "../harness/workspace/target.js";
+import { findVersion } from "../harness/workspace/versions.js";
 import { targetWords, verdictLines } from "./show-grade.js";
 import { annotatedModule, differenceTables, profileHeading, profileTables } from "./show-profile.js";
 import { inert, printJson } from "./terminal.js";

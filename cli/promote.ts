@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { formatCost } from "../base/format.js";
-import { scoreLine } from "../harness/feedback.js";
-import { passes } from "../harness/grade-result.js";
-import { withGrader } from "../harness/grader.js";
-import { type Promotion, promote } from "../harness/promote.js";
+import { scoreLine } from "../harness/grading/feedback.js";
+import { passes } from "../harness/grading/grade-result.js";
+import { withGrader } from "../harness/grading/grader.js";
+import { type Promotion, promote } from "../harness/run/promote.js";
 import { summaryOf } from "../tasks/summary.js";
 import { interruptible } from "./interrupt.js";
 import { positiveInteger } from "./options.js";

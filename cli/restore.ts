@@ -1,6 +1,12 @@
 import type { Command } from "commander";
 import { UsageError } from "../base/errors.js";
-import { findVersion, isVersionName, restore, VERSION_NAMES, workspaceAt } from "../harness/versions.js";
+import {
+  findVersion,
+  isVersionName,
+  restore,
+  VERSION_NAMES,
+  workspaceAt,
+} from "../harness/workspace/versions.js";
 import { inert } from "./terminal.js";
 
 export function define(command: Command): void {

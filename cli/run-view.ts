@@ -1,11 +1,11 @@
 import { formatCount, formatDuration, formatScore, shellWord } from "../base/format.js";
 import { drawRuns } from "../curves/render.js";
+import { totalTokens } from "../harness/agent/usage.js";
 import type { RunObserver } from "../harness/run/conductor.js";
 import type { Run } from "../harness/run/read-run.js";
 import type { ProofResult, Row, ScreenResult } from "../harness/run/rows.js";
 import type { RunState } from "../harness/run/state.js";
 import type { RunStatus } from "../harness/run/status.js";
-import { totalTokens } from "../harness/usage.js";
 import { LiveLines } from "./live-lines.js";
 import { inert, printJson } from "./terminal.js";
 

@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import type { Command } from "commander";
-import { createPool } from "../harness/grading-pool.js";
-import { serve } from "../harness/serve.js";
+import { createPool } from "../harness/grading/grading-pool.js";
+import { serve } from "../harness/grading/serve.js";
 import { positiveInteger } from "./options.js";
 import { redisOption } from "./redis-option.js";
 

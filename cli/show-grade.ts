@@ -1,8 +1,8 @@
 import { formatScore, shellWord } from "../base/format.js";
-import { verdictText } from "../harness/feedback.js";
-import type { Grade, PassingGrade } from "../harness/grade-result.js";
-import type { Standing } from "../harness/grade-target.js";
-import type { Version } from "../harness/history.js";
+import { verdictText } from "../harness/grading/feedback.js";
+import type { Grade, PassingGrade } from "../harness/grading/grade-result.js";
+import type { Standing } from "../harness/workspace/grade-target.js";
+import type { Version } from "../harness/workspace/history.js";
 import type { Task } from "../tasks/task.js";
 import { inert } from "./terminal.js";
 

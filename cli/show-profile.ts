@@ -3,7 +3,7 @@ import { decodeText } from "../compilers/source.js";
 import { disassemble } from "../compilers/wat/compile.js";
 import { mapWat } from "../compilers/wat/lines.js";
 import { compareParts, OVERHEAD_NAME, type Part, type Site } from "../cost-model/profile.js";
-import type { Profile, Profiled } from "../harness/profile.js";
+import type { Profile, Profiled } from "../harness/grading/profile.js";
 import { LIMITS } from "../wasm/limits.js";
 import { columns } from "./terminal.js";
 

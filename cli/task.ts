@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { formatCost, formatCount, formatScore, shellWord } from "../base/format.js";
-import { withGrader } from "../harness/grader.js";
+import { withGrader } from "../harness/grading/grader.js";
 import { certifyTask } from "../tasks/certify.js";
 import { checkTask, type Finding } from "../tasks/check.js";
 import { freezeTask } from "../tasks/freeze.js";

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { readSourceFile } from "../compilers/source.js";
-import { caseLines } from "../harness/feedback.js";
-import { rejectedGrade, withGrader } from "../harness/grader.js";
-import { findTarget } from "../harness/target.js";
+import { caseLines } from "../harness/grading/feedback.js";
+import { rejectedGrade, withGrader } from "../harness/grading/grader.js";
+import { findTarget } from "../harness/workspace/target.js";
 import { verdictLines } from "./show-grade.js";
 import { inert, printJson } from "./terminal.js";
 

@@ -1,6 +1,6 @@
 import { canonicalJson } from "../base/hash.js";
+import { totalTokens } from "../harness/agent/usage.js";
 import type { Run } from "../harness/run/read-run.js";
-import { totalTokens } from "../harness/usage.js";
 import type { Curve, LaneTag } from "./curve.js";
 
 /** A run under a name that is unique among those shown with it, and safe as a file name and in a URL. */

@@ -4,7 +4,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { formatCost } from "../base/format.js";
 import { sha256 } from "../base/hash.js";
 import { packageFile } from "../base/package.js";
-import { Grader } from "../harness/grader.js";
+import { Grader } from "../harness/grading/grader.js";
 import { hasClang } from "../testing/clang.js";
 import { readCertificate } from "./certificate.js";
 import { MODULE_NAMES, TaskFolder } from "./folder.js";

@@ -1,5 +1,5 @@
 import { textSource } from "../compilers/source.js";
-import type { Grader } from "../harness/grader.js";
+import type { Grader } from "../harness/grading/grader.js";
 import { loadTask } from "../tasks/load.js";
 import { type ColorHexVariant, colorHexWat } from "./color-hex-solutions.js";
 import { identityOf } from "./made-up-results.js";

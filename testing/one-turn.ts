@@ -4,10 +4,10 @@ import type { Adapter } from "../agents/adapter.js";
 import { command } from "../agents/command.js";
 import { configure } from "../agents/registry.js";
 import { chooseSandbox } from "../agents/sandbox/choose.js";
-import type { AgentOptions, Ending } from "../harness/agent.js";
-import type { Place, SandboxOptions } from "../harness/sandbox.js";
-import { runTurn, type TurnEvent, type TurnHooks } from "../harness/turn.js";
-import { NO_USAGE } from "../harness/usage.js";
+import type { AgentOptions, Ending } from "../harness/agent/agent.js";
+import type { Place, SandboxOptions } from "../harness/agent/sandbox.js";
+import { runTurn, type TurnEvent, type TurnHooks } from "../harness/agent/turn.js";
+import { NO_USAGE } from "../harness/agent/usage.js";
 import { temporaryFolder } from "./cli.js";
 
 export function newPlace(run = join(temporaryFolder(), "run")): Place {

@@ -1,5 +1,5 @@
 import { packageFile } from "../../base/package.js";
-import type { AgentEvent } from "../../harness/agent.js";
+import type { AgentEvent } from "../../harness/agent/agent.js";
 import type { Adapter } from "../adapter.js";
 import { chooseApi } from "./choose-api.js";
 import type { Job } from "./model-api.js";

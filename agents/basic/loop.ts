@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../base/errors.js";
-import type { AgentEvent, Ending } from "../../harness/agent.js";
+import type { AgentEvent, Ending } from "../../harness/agent/agent.js";
 import { EMPTY_REPLY, endingOfError, FINISHED, failed, TRUNCATED } from "../endings.js";
 import type { Conversation } from "./conversation.js";
 import type { Answer, ModelApi } from "./model-api.js";

@@ -1,4 +1,4 @@
-import type { Tokens } from "../../harness/usage.js";
+import type { Tokens } from "../../harness/agent/usage.js";
 import type { ApiName } from "./choose-api.js";
 
 /** What the adapter tells the agent's process. */

@@ -1,4 +1,4 @@
-import type { AgentEvent, Ending, ModelTotal, StreamReader, Turn } from "../../harness/agent.js";
+import type { AgentEvent, Ending, ModelTotal, StreamReader, Turn } from "../../harness/agent/agent.js";
 import { EMPTY_REPLY, end, endingOfError, FINISHED, TRUNCATED } from "../endings.js";
 import { HomeLogs } from "../home-logs.js";
 

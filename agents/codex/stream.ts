@@ -1,5 +1,5 @@
-import type { AgentEvent, StreamReader, Turn } from "../../harness/agent.js";
-import type { Tokens } from "../../harness/usage.js";
+import type { AgentEvent, StreamReader, Turn } from "../../harness/agent/agent.js";
+import type { Tokens } from "../../harness/agent/usage.js";
 import { EMPTY_REPLY, end, endingOfError, FINISHED } from "../endings.js";
 import { HomeLogs } from "../home-logs.js";
 

@@ -1,4 +1,4 @@
-import type { AgentOptions } from "../../harness/agent.js";
+import type { AgentOptions } from "../../harness/agent/agent.js";
 import type { Adapter } from "../adapter.js";
 import { writeHomeFile } from "../home-files.js";
 import { GeminiStream } from "./stream.js";

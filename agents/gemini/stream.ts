@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
-import type { AgentEvent, Ending, StreamReader, Turn } from "../../harness/agent.js";
-import { type Tokens, totalTokens } from "../../harness/usage.js";
+import type { AgentEvent, Ending, StreamReader, Turn } from "../../harness/agent/agent.js";
+import { type Tokens, totalTokens } from "../../harness/agent/usage.js";
 import { EMPTY_REPLY, end, endingOfError, FINISHED } from "../endings.js";
 import { HomeLogs } from "../home-logs.js";
 

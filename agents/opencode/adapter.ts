@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { UsageError } from "../../base/errors.js";
 import { packageFile } from "../../base/package.js";
-import type { AgentOptions } from "../../harness/agent.js";
+import type { AgentOptions } from "../../harness/agent/agent.js";
 import type { Adapter, Key } from "../adapter.js";
 import { OpenCodeStream } from "./stream.js";
 

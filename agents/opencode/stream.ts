@@ -1,4 +1,4 @@
-import type { AgentEvent, Ending, StreamReader, Turn } from "../../harness/agent.js";
+import type { AgentEvent, Ending, StreamReader, Turn } from "../../harness/agent/agent.js";
 import { EMPTY_REPLY, end, endingOfError, FINISHED, failed, TRUNCATED } from "../endings.js";
 
 interface Part {

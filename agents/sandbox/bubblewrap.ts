@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { realpathSync } from "node:fs";
-import type { Sandbox } from "../../harness/sandbox.js";
+import type { Sandbox } from "../../harness/agent/sandbox.js";
 import { writeHomeFile } from "../home-files.js";
 import { findProgram } from "../programs.js";
 import { prepareHome, userProxyVariables } from "./environment.js";

@@ -1,5 +1,5 @@
 import { MachineError, UsageError } from "../../base/errors.js";
-import type { Sandbox, SandboxOptions } from "../../harness/sandbox.js";
+import type { Sandbox, SandboxOptions } from "../../harness/agent/sandbox.js";
 import { bubblewrap, findBubblewrap } from "./bubblewrap.js";
 import { noSandbox } from "./none.js";
 

@@ -1,6 +1,6 @@
 import { delimiter, dirname, join } from "node:path";
 import { packageFile } from "../../base/package.js";
-import type { Place } from "../../harness/sandbox.js";
+import type { Place } from "../../harness/agent/sandbox.js";
 import { writeHomeFile } from "../home-files.js";
 import { searchPath, shellQuote, variables } from "../programs.js";
 

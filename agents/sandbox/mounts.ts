@@ -5,7 +5,7 @@ import { Cache, defaultCacheFolder } from "../../base/cache.js";
 import { MachineError } from "../../base/errors.js";
 import { packageFile } from "../../base/package.js";
 import { findClang } from "../../compilers/c/find-clang.js";
-import type { Launch, Place } from "../../harness/sandbox.js";
+import type { Launch, Place } from "../../harness/agent/sandbox.js";
 import { findProgram, isInside, variables } from "../programs.js";
 import { CERTIFICATE_VARIABLES } from "./environment.js";
 

@@ -1,4 +1,4 @@
-import type { Sandbox } from "../../harness/sandbox.js";
+import type { Sandbox } from "../../harness/agent/sandbox.js";
 import { prepareHome, userProxyVariables } from "./environment.js";
 import { linkShared } from "./shared-file.js";
 import { supervise } from "./supervise.js";

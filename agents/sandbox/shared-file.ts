@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, rmSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import { writeAtomically } from "../../base/files.js";
-import type { SharedFile } from "../../harness/sandbox.js";
+import type { SharedFile } from "../../harness/agent/sandbox.js";
 import { clearHomePath, readLeftFile } from "../home-files.js";
 
 /** Links a shared file into a home, and gives the function that takes it out once the agent is gone. */

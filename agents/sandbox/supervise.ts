@@ -5,7 +5,7 @@ import { PassThrough, type Readable, type Writable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { MachineError } from "../../base/errors.js";
 import { packageFile } from "../../base/package.js";
-import type { Exit, Launch, Place, RunningProgram } from "../../harness/sandbox.js";
+import type { Exit, Launch, Place, RunningProgram } from "../../harness/agent/sandbox.js";
 import { findProgram } from "../programs.js";
 import { killMarked, MARK_VARIABLE, markOf, withMark } from "./process-mark.js";
 

@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer, type Server } from "node:net";
 import { messageOf } from "../../base/errors.js";
-import type { Exit } from "../../harness/sandbox.js";
+import type { Exit } from "../../harness/agent/sandbox.js";
 import { killMarked, signalProcess } from "./process-mark.js";
 import type { Orders, Report } from "./supervise.js";
 

@@ -1,7 +1,7 @@
 import { defaultCacheFolder } from "../../base/cache.js";
 import { type Charge, totalCost } from "../../cost-model/meter.js";
 import { COST_TABLE } from "../../cost-model/table.js";
-import type { Grader } from "../../harness/grader.js";
+import type { Grader } from "../../harness/grading/grader.js";
 import { examinerFor, meanCost } from "../../tasks/examine.js";
 import type { Task } from "../../tasks/task.js";
 import { admitted } from "../../wasm/admit.js";

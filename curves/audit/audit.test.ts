@@ -11,7 +11,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { sha256 } from "../../base/hash.js";
 import { textSource } from "../../compilers/source.js";
-import { Grader, withGrader } from "../../harness/grader.js";
+import { Grader, withGrader } from "../../harness/grading/grader.js";
 import { modulePath, sourcePath } from "../../harness/run/folder.js";
 import { readRun } from "../../harness/run/read-run.js";
 import { copyTask, loadTask } from "../../tasks/load.js";

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { prettyJson } from "../../base/files.js";
 import { packageFile } from "../../base/package.js";
-import { Grader } from "../../harness/grader.js";
+import { Grader } from "../../harness/grading/grader.js";
 import { stateReason } from "../../harness/matrix/plan.js";
 import { temporaryFolder } from "../../testing/cli.js";
 import { gradedRun } from "../../testing/graded-run.js";

@@ -1,5 +1,5 @@
 import { UsageError } from "../../base/errors.js";
-import { secretsInEnvironment } from "../../harness/secrets.js";
+import { secretsInEnvironment } from "../../harness/agent/secrets.js";
 import type { Asked } from "../compare/compare.js";
 import { findRuns } from "../find-runs.js";
 import { checkCompleteness } from "./completeness.js";

@@ -16,7 +16,7 @@ import { loadTask } from "../../tasks/load.js";
 import { jbench, temporaryFolder } from "../../testing/cli.js";
 import { colorHexWat, RARE_COLOR } from "../../testing/color-hex-solutions.js";
 import { hasSystemProgram } from "../../testing/system-program.js";
-import { withGrader } from "../grader.js";
+import { withGrader } from "../grading/grader.js";
 import { gradeFinalAnswer } from "./verify.js";
 
 const run = promisify(execFile);

@@ -2,7 +2,7 @@ import { MachineError } from "../../base/errors.js";
 import type { Source } from "../../compilers/source.js";
 import type { Task } from "../../tasks/task.js";
 import type { Progress } from "../../verifiers/verdict.js";
-import { withGrader } from "../grader.js";
+import { withGrader } from "../grading/grader.js";
 
 /** The shards come in an order that spreads them over the domain, so the first of them are a fair sample. */
 const SAMPLE_SHARE = 1 / 64;

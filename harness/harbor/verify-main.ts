@@ -4,9 +4,9 @@
 import { join } from "node:path";
 import { prettyJson, writeAtomically } from "../../base/files.js";
 import { loadTask } from "../../tasks/load.js";
-import { feedbackOf } from "../feedback.js";
-import { withGrader } from "../grader.js";
-import { reward } from "../reward.js";
+import { feedbackOf } from "../grading/feedback.js";
+import { withGrader } from "../grading/grader.js";
+import { reward } from "../grading/reward.js";
 import { gradeFinalAnswer } from "./verify.js";
 
 const [reference, workspace, logs, seconds] = process.argv.slice(2);

@@ -2,9 +2,9 @@ import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { readSourceFile, type Source } from "../../compilers/source.js";
 import type { Task } from "../../tasks/task.js";
-import { type Grade, type PassingGrade, passes } from "../grade-result.js";
-import { type Grader, rejectedGrade } from "../grader.js";
-import { solutionsIn } from "../workspace-layout.js";
+import { type Grade, type PassingGrade, passes } from "../grading/grade-result.js";
+import { type Grader, rejectedGrade } from "../grading/grader.js";
+import { solutionsIn } from "../workspace/layout.js";
 
 /**
  * The grade of the best proven `solution.*` in a folder that an agent wrote, or else of a failure. Nothing

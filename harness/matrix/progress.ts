@@ -1,7 +1,7 @@
 import { messageOf } from "../../base/errors.js";
+import { totalTokens } from "../agent/usage.js";
 import { readRun } from "../run/read-run.js";
 import type { RunStatus } from "../run/status.js";
-import { totalTokens } from "../usage.js";
 import { attemptsOf, isMatrixFolder, type Plan, type PlannedRun, readMatrix } from "./plan.js";
 
 export type CellState = "planned" | "unfinished" | "running" | "done" | "invalid" | "failed" | "skipped";

@@ -2,9 +2,9 @@ import { constants, existsSync, type Stats } from "node:fs";
 import { lstat, open, readdir, readlink, realpath } from "node:fs/promises";
 import { join, sep } from "node:path";
 import { codeOf } from "../../base/errors.js";
+import { maskedChunks } from "../agent/secrets.js";
 import { RUN_FILES } from "../run/folder.js";
 import { isLockFile } from "../run/lock.js";
-import { maskedChunks } from "../secrets.js";
 
 export const CHUNK_BYTES = 2 ** 20;
 /** An agent can make a sparse file that is far too long to read. */

@@ -5,8 +5,8 @@ import { promisify } from "node:util";
 import { gunzip, gzip } from "node:zlib";
 import type { Redis } from "ioredis";
 import { sha256 } from "../../base/hash.js";
+import { maskSecrets } from "../agent/secrets.js";
 import { RUN_FILES } from "../run/folder.js";
-import { maskSecrets } from "../secrets.js";
 import { CHUNK_BYTES, readChunks, tolerate, walk } from "./folder-reader.js";
 import { KEEP_SECONDS } from "./messages.js";
 

@@ -1,9 +1,9 @@
 import { mkdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ConfiguredAgent, Ending } from "../agent.js";
-import type { Place, Sandbox } from "../sandbox.js";
-import { runTurn, type TurnEvent } from "../turn.js";
-import { NO_USAGE, totalTokens, type Usage } from "../usage.js";
+import type { ConfiguredAgent, Ending } from "../agent/agent.js";
+import type { Place, Sandbox } from "../agent/sandbox.js";
+import { runTurn, type TurnEvent } from "../agent/turn.js";
+import { NO_USAGE, totalTokens, type Usage } from "../agent/usage.js";
 import type { Budget } from "./budget.js";
 import type { Recorder } from "./recorder.js";
 import { Transcript } from "./transcript.js";

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { codeOf } from "../../base/errors.js";
 import { sha256 } from "../../base/hash.js";
 import { EXTENSIONS, isSolutionName, languageOf, readSourceFile } from "../../compilers/source.js";
-import { maskSecrets } from "../secrets.js";
-import { OUTBOX } from "../workspace-layout.js";
+import { maskSecrets } from "../agent/secrets.js";
+import { OUTBOX } from "../workspace/layout.js";
 import { type StoredSource, storeSource } from "./folder.js";
 import type { Recorder } from "./recorder.js";
 

@@ -6,7 +6,7 @@ import { manifest } from "../../base/package.js";
 import type { Source } from "../../compilers/source.js";
 import { copyTask } from "../../tasks/load.js";
 import type { Task } from "../../tasks/task.js";
-import { passes } from "../grade-result.js";
+import { passes } from "../grading/grade-result.js";
 import type { RunConfig, TaskIdentity } from "./config.js";
 import { isRunFolder, RUN_FILES, runPath, storeModule, storeSource } from "./folder.js";
 import type { RunGrader } from "./grading.js";

@@ -1,7 +1,7 @@
 import { UsageError } from "../../base/errors.js";
-import type { AgentOptions, ConfiguredAgent } from "../agent.js";
-import type { Sandbox, SandboxOptions } from "../sandbox.js";
-import { maskSecrets, secretsOf } from "../secrets.js";
+import type { AgentOptions, ConfiguredAgent } from "../agent/agent.js";
+import type { Sandbox, SandboxOptions } from "../agent/sandbox.js";
+import { maskSecrets, secretsOf } from "../agent/secrets.js";
 import type { RunSettings } from "./config.js";
 import { agentOptionsOf } from "./settings.js";
 

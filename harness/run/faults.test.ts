@@ -13,7 +13,7 @@ import { forgeRun } from "../../testing/make-run.js";
 import { processesWith } from "../../testing/processes.js";
 import { filesWith, RunRig, shell, until } from "../../testing/run-rig.js";
 import { hasSystemProgram } from "../../testing/system-program.js";
-import { withGrader } from "../grader.js";
+import { withGrader } from "../grading/grader.js";
 import { readLedger } from "./ledger.js";
 import { lockFolder } from "./lock.js";
 import { readRun } from "./read-run.js";

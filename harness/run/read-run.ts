@@ -1,6 +1,6 @@
 import type { Counterexample } from "../../verifiers/verdict.js";
-import type { Grade } from "../grade-result.js";
-import { totalTokens } from "../usage.js";
+import { totalTokens } from "../agent/usage.js";
+import type { Grade } from "../grading/grade-result.js";
 import type { RunConfig } from "./config.js";
 import { type Disclosure, disclosuresOf } from "./disclosures.js";
 import { runPath, type StoredSource } from "./folder.js";

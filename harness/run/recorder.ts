@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { writeAtomically } from "../../base/files.js";
-import { maskSecrets } from "../secrets.js";
+import { maskSecrets } from "../agent/secrets.js";
 import { RunClock } from "./clock.js";
 import { runPath } from "./folder.js";
 import type { Ledger } from "./ledger.js";

@@ -1,4 +1,4 @@
-import { isSameModel } from "../model-names.js";
+import { isSameModel } from "../agent/model-names.js";
 import type { EventOf } from "./rows.js";
 import type { RunState } from "./state.js";
 

@@ -1,8 +1,8 @@
 import { shellWord } from "../../base/format.js";
 import type { Task } from "../../tasks/task.js";
-import type { AgentOptions } from "../agent.js";
+import type { AgentOptions } from "../agent/agent.js";
 import { SUITE_1 } from "../matrix/protocols.js";
-import { chooseStart } from "../workspace.js";
+import { chooseStart } from "../workspace/workspace.js";
 import { type RunConfig, type RunSettings, settingsSchema } from "./config.js";
 
 export const DEFAULT_SETTINGS: Omit<RunSettings, "agent"> = {

@@ -1,5 +1,5 @@
-import type { Session } from "../agent.js";
-import type { Usage } from "../usage.js";
+import type { Session } from "../agent/agent.js";
+import type { Usage } from "../agent/usage.js";
 import type { RunConfig } from "./config.js";
 import type { StoredSource } from "./folder.js";
 import type { EventOf, ProofResult, Row, RunTime, ScreenResult } from "./rows.js";

@@ -1,5 +1,5 @@
 import type { Progress } from "../../verifiers/verdict.js";
-import { totalTokens } from "../usage.js";
+import { totalTokens } from "../agent/usage.js";
 import type { Recorder } from "./recorder.js";
 
 /** A run at one moment, for live views. Plain JSON, so that it can cross a queue. */

@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { OUTBOX, readWorkspace, STATE_FOLDER } from "../workspace-layout.js";
+import { OUTBOX, readWorkspace, STATE_FOLDER } from "../workspace/layout.js";
 import { lockFolder } from "./lock.js";
 
 /**

@@ -1,6 +1,6 @@
 import { afterAll, describe, expect, test, vi } from "vitest";
 import { textSource } from "../../compilers/source.js";
-import { Grader } from "../../harness/grader.js";
+import { Grader } from "../../harness/grading/grader.js";
 import { stepSource } from "../../testing/string-tasks.js";
 import { admitted } from "../../wasm/admit.js";
 import { examinerFor } from "../examine.js";

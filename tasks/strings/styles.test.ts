@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { afterAll, describe, expect, test } from "vitest";
 import { packageFile } from "../../base/package.js";
-import { Grader } from "../../harness/grader.js";
+import { Grader } from "../../harness/grading/grader.js";
 import { STRING_TASKS, stepSource } from "../../testing/string-tasks.js";
 import { loadTask } from "../load.js";
 

@@ -1,6 +1,6 @@
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
-import type { Tokens } from "../../harness/usage.js";
+import type { Tokens } from "../../harness/agent/usage.js";
 import { anthropic } from "./anthropic.js";
 import { gemini } from "./gemini.js";
 import { chatCompletions, responses } from "./openai.js";

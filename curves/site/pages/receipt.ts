@@ -1,8 +1,8 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { formatCount, formatDuration } from "../../../base/format.js";
+import type { Tokens } from "../../../harness/agent/usage.js";
 import { RUN_FILES } from "../../../harness/run/folder.js";
 import { commandOf } from "../../../harness/run/settings.js";
-import type { Tokens } from "../../../harness/usage.js";
 import { formatDollars } from "../../axis.js";
 import { homeLane } from "../../compare/compare.js";
 import { type Content, html, type Markup } from "../../html.js";

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf } from "../base/errors.js";
+import { codeOf } from "../../base/errors.js";
 
 const POLL_MS = 40;
 

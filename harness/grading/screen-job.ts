@@ -1,9 +1,9 @@
-import { type Cancellable, throwIfCancelled } from "../base/thread-pool.js";
-import { examinerFor, meanCost } from "../tasks/examine.js";
-import type { Examiner } from "../tasks/kind.js";
-import type { Task } from "../tasks/task.js";
-import type { Counterexample } from "../verifiers/verdict.js";
-import { admit } from "../wasm/admit.js";
+import { type Cancellable, throwIfCancelled } from "../../base/thread-pool.js";
+import { examinerFor, meanCost } from "../../tasks/examine.js";
+import type { Examiner } from "../../tasks/kind.js";
+import type { Task } from "../../tasks/task.js";
+import type { Counterexample } from "../../verifiers/verdict.js";
+import { admit } from "../../wasm/admit.js";
 
 export interface ScreenJob {
   task: Task;

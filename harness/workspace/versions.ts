@@ -1,12 +1,12 @@
 import { existsSync, lstatSync, realpathSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { UsageError } from "../base/errors.js";
-import { writeAtomically } from "../base/files.js";
-import { EXTENSIONS, languageOf, readSourceFile, type Source } from "../compilers/source.js";
-import type { Task } from "../tasks/task.js";
+import { UsageError } from "../../base/errors.js";
+import { writeAtomically } from "../../base/files.js";
+import { EXTENSIONS, languageOf, readSourceFile, type Source } from "../../compilers/source.js";
+import type { Task } from "../../tasks/task.js";
 import { bestOf, History, type Version, versionOf } from "./history.js";
+import { readWorkspace, solutionsIn, type Workspace } from "./layout.js";
 import { solutionAt } from "./target.js";
-import { readWorkspace, solutionsIn, type Workspace } from "./workspace-layout.js";
 
 export const VERSION_NAMES = "a number from `jbench history`, best, proven, last or given";
 

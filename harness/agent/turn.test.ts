@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { command } from "../agents/command.js";
-import { newPlace, oneTurn } from "../testing/one-turn.js";
-import { processesWith } from "../testing/processes.js";
+import { command } from "../../agents/command.js";
+import { newPlace, oneTurn } from "../../testing/one-turn.js";
+import { processesWith } from "../../testing/processes.js";
 
 /** A command whose JSON lines are events. */
 const adapter = { ...command, reader: () => ({ read: (line) => [line] }) };

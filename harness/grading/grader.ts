@@ -1,17 +1,17 @@
 import pLimit from "p-limit";
-import { Cache, defaultCacheFolder } from "../base/cache.js";
-import { sha256 } from "../base/hash.js";
-import { ThreadPool } from "../base/thread-pool.js";
-import { type Compilation, Compiler } from "../compilers/compiler.js";
-import type { Source } from "../compilers/source.js";
-import type { Attempt } from "../tasks/kind.js";
-import { scoreOf, type Task } from "../tasks/task.js";
-import { LocalRunner } from "../verifiers/local-runner.js";
-import type { ShardRunner } from "../verifiers/shard.js";
-import type { SweepContext } from "../verifiers/sweep.js";
-import { type Progress, type Proof, VERIFIER_VERSION } from "../verifiers/verdict.js";
-import { admit, admitted } from "../wasm/admit.js";
-import type { Program } from "../wasm/program.js";
+import { Cache, defaultCacheFolder } from "../../base/cache.js";
+import { sha256 } from "../../base/hash.js";
+import { ThreadPool } from "../../base/thread-pool.js";
+import { type Compilation, Compiler } from "../../compilers/compiler.js";
+import type { Source } from "../../compilers/source.js";
+import type { Attempt } from "../../tasks/kind.js";
+import { scoreOf, type Task } from "../../tasks/task.js";
+import { LocalRunner } from "../../verifiers/local-runner.js";
+import type { ShardRunner } from "../../verifiers/shard.js";
+import type { SweepContext } from "../../verifiers/sweep.js";
+import { type Progress, type Proof, VERIFIER_VERSION } from "../../verifiers/verdict.js";
+import { admit, admitted } from "../../wasm/admit.js";
+import type { Program } from "../../wasm/program.js";
 import type { Grade, PassingGrade, UnscoredGrade } from "./grade-result.js";
 import runScreen, { type ScreenJob, type ScreenOutcome, sharedExaminer } from "./screen-job.js";
 
@@ -88,7 +88,7 @@ export class Grader {
     this.compiler = new Compiler({ cache, warm });
     this.#cacheFolder = cache;
     this.#runner = runner ?? new LocalRunner({ threads, background });
-    if (!blocking) this.#screeners = new ThreadPool("harness/screen-job.js", { threads });
+    if (!blocking) this.#screeners = new ThreadPool("harness/grading/screen-job.js", { threads });
   }
 
   compile(source: Source): Promise<Compilation> {

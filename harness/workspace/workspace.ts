@@ -1,16 +1,15 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { UsageError } from "../base/errors.js";
-import { prettyJson } from "../base/files.js";
-import { Compiler } from "../compilers/compiler.js";
-import { decodeText, EXTENSIONS, type Source, textSource } from "../compilers/source.js";
-import { disassemble } from "../compilers/wat/compile.js";
-import { PLAIN_FILES, TaskFolder } from "../tasks/folder.js";
-import { buildFile } from "../tasks/freeze.js";
-import { copyTask } from "../tasks/load.js";
-import type { Task } from "../tasks/task.js";
-import { taskPage } from "./task-page.js";
+import { UsageError } from "../../base/errors.js";
+import { prettyJson } from "../../base/files.js";
+import { Compiler } from "../../compilers/compiler.js";
+import { decodeText, EXTENSIONS, type Source, textSource } from "../../compilers/source.js";
+import { disassemble } from "../../compilers/wat/compile.js";
+import { PLAIN_FILES, TaskFolder } from "../../tasks/folder.js";
+import { buildFile } from "../../tasks/freeze.js";
+import { copyTask } from "../../tasks/load.js";
+import type { Task } from "../../tasks/task.js";
 import {
   CONFIG_FILE,
   OUTBOX,
@@ -19,7 +18,8 @@ import {
   TASK_COPY,
   WORKLOAD_COPY,
   type WorkspaceConfig,
-} from "./workspace-layout.js";
+} from "./layout.js";
+import { taskPage } from "./task-page.js";
 
 export type Start = "given" | "plain";
 export type WorkspaceLanguage = "as" | "wat" | "c";

@@ -12,10 +12,10 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { packageFile } from "../base/package.js";
-import { textSource } from "../compilers/source.js";
-import { loadTask } from "../tasks/load.js";
-import { temporaryFolder } from "../testing/cli.js";
+import { packageFile } from "../../base/package.js";
+import { textSource } from "../../compilers/source.js";
+import { loadTask } from "../../tasks/load.js";
+import { temporaryFolder } from "../../testing/cli.js";
 import { bestOf, History } from "./history.js";
 import { findVersion, restore } from "./versions.js";
 
@@ -77,7 +77,7 @@ test("a torn or foreign line loses no other, and a changed copy is refused", () 
 
 test("format 1 is read, its scores count only for their task, and a newer format is refused", () => {
   const { workspace, history, path, grade, verdicts, textOf } = newWorkspace({ digest: "a task" });
-  cpSync(packageFile("harness/fixtures/history-1"), path(".jbench/history"), { recursive: true });
+  cpSync(packageFile("harness/workspace/fixtures/history-1"), path(".jbench/history"), { recursive: true });
   expect(history.read().versions).toMatchObject([
     { number: 1, verdict: "proven", score: 0.5, name: "solution.wat" },
   ]);

@@ -1,11 +1,11 @@
-import { codeOf, messageOf, UsageError } from "../base/errors.js";
-import { readSourceFile, type Source } from "../compilers/source.js";
+import { codeOf, messageOf, UsageError } from "../../base/errors.js";
+import { readSourceFile, type Source } from "../../compilers/source.js";
+import type { Grade, PassingGrade } from "../grading/grade-result.js";
+import { type Grader, type ProveOptions, rejectedGrade } from "../grading/grader.js";
 import { rememberCounterexample, rememberedCounterexamples } from "./counterexamples.js";
-import type { Grade, PassingGrade } from "./grade-result.js";
-import { type Grader, type ProveOptions, rejectedGrade } from "./grader.js";
 import { bestOf, History, type Version, versionOf } from "./history.js";
+import { dropInOutbox, type Workspace } from "./layout.js";
 import type { Target } from "./target.js";
-import { dropInOutbox, type Workspace } from "./workspace-layout.js";
 
 /** Where a grade stands in its workspace's history, or why it could not be kept there. */
 export type Standing = { version: number; last?: Version; best?: Version } | { warning: string };

@@ -1,10 +1,10 @@
 import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
-import { UsageError } from "../base/errors.js";
-import { EXTENSIONS, type Language, type Source } from "../compilers/source.js";
-import { loadTask } from "../tasks/load.js";
-import type { Progress } from "../verifiers/verdict.js";
-import { MAX_FILE_BYTES } from "../wasm/limits.js";
+import { UsageError } from "../../base/errors.js";
+import { EXTENSIONS, type Language, type Source } from "../../compilers/source.js";
+import { loadTask } from "../../tasks/load.js";
+import type { Progress } from "../../verifiers/verdict.js";
+import { MAX_FILE_BYTES } from "../../wasm/limits.js";
 import { feedbackOf } from "./feedback.js";
 import type { Grade, PassingGrade } from "./grade-result.js";
 import { Grader, rejectedGrade } from "./grader.js";
@@ -64,7 +64,9 @@ export async function createPool({ threads, cache, redis }: PoolOptions = {}): P
     throw new UsageError('Give "threads" as a whole number from 1 up.');
   }
   const runner =
-    redis === undefined ? undefined : await (await import("./queue/redis-runner.js")).RedisRunner.open(redis);
+    redis === undefined
+      ? undefined
+      : await (await import("../queue/redis-runner.js")).RedisRunner.open(redis);
   const grader = new Grader({ threads, cache, runner });
   const compileSlot = pLimit(threads ?? availableParallelism());
   const underWay = new Set<AbortController>();

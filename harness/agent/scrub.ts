@@ -1,7 +1,7 @@
 import { constants } from "node:fs";
 import { open, readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { codeOf } from "../base/errors.js";
+import { codeOf } from "../../base/errors.js";
 import { maskSecrets } from "./secrets.js";
 
 const BLOCK_BYTES = 1 << 20;

@@ -1,9 +1,9 @@
-import { formatCost, formatCount } from "../base/format.js";
-import { describeCostTable } from "../cost-model/describe.js";
-import { kindOf } from "../tasks/kind.js";
-import type { Task } from "../tasks/task.js";
-import { LIMITS } from "../wasm/limits.js";
-import { WORKLOAD_COPY } from "./workspace-layout.js";
+import { formatCost, formatCount } from "../../base/format.js";
+import { describeCostTable } from "../../cost-model/describe.js";
+import { kindOf } from "../../tasks/kind.js";
+import type { Task } from "../../tasks/task.js";
+import { LIMITS } from "../../wasm/limits.js";
+import { WORKLOAD_COPY } from "./layout.js";
 
 export interface PageOptions {
   solutionFile: string;

@@ -1,11 +1,17 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf, UsageError } from "../base/errors.js";
-import { writeAtomically } from "../base/files.js";
-import { decodeText, EXTENSIONS, isSolutionName, readSmallFile, type Source } from "../compilers/source.js";
-import { loadTask } from "../tasks/load.js";
-import type { Task } from "../tasks/task.js";
+import { messageOf, UsageError } from "../../base/errors.js";
+import { writeAtomically } from "../../base/files.js";
+import {
+  decodeText,
+  EXTENSIONS,
+  isSolutionName,
+  readSmallFile,
+  type Source,
+} from "../../compilers/source.js";
+import { loadTask } from "../../tasks/load.js";
+import type { Task } from "../../tasks/task.js";
 
 export const CONFIG_FILE = "jbench.json";
 export const STATE_FOLDER = ".jbench";

@@ -1,14 +1,14 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { textSource } from "../compilers/source.js";
-import { loadTask } from "../tasks/load.js";
-import { hasClang } from "../testing/clang.js";
-import { jbench, jbenchJson, temporaryFolder } from "../testing/cli.js";
-import { colorHexWat } from "../testing/color-hex-solutions.js";
+import { textSource } from "../../compilers/source.js";
+import { loadTask } from "../../tasks/load.js";
+import { hasClang } from "../../testing/clang.js";
+import { jbench, jbenchJson, temporaryFolder } from "../../testing/cli.js";
+import { colorHexWat } from "../../testing/color-hex-solutions.js";
+import { createWorkspace, startingSolution } from "../workspace/workspace.js";
 import { Grader } from "./grader.js";
 import { findClass, profileSource } from "./profile.js";
-import { createWorkspace, startingSolution } from "./workspace.js";
 
 const grader = new Grader({ blocking: true });
 afterAll(() => grader.close());

@@ -4,7 +4,7 @@ import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import fc from "fast-check";
 import { afterEach, expect, it, vi } from "vitest";
-import { temporaryFolder } from "../testing/cli.js";
+import { temporaryFolder } from "../../testing/cli.js";
 import { scrubFolder } from "./scrub.js";
 import { maskedChunks, maskSecrets, secretsInEnvironment } from "./secrets.js";
 

@@ -1,14 +1,14 @@
 import { basename } from "node:path";
-import { UsageError } from "../base/errors.js";
-import { readSourceFile, type Source } from "../compilers/source.js";
-import { loadTask, type Task } from "../tasks/load.js";
-import { writeNextVersion } from "../tasks/next-version.js";
-import { vacantFolder } from "../tasks/scaffold.js";
-import type { Grade } from "./grade-result.js";
-import { type Grader, type ProveOptions, rejectedGrade } from "./grader.js";
-import { isRunFolder, readStoredSource, runPath } from "./run/folder.js";
-import { readRun } from "./run/read-run.js";
-import { findTarget } from "./target.js";
+import { UsageError } from "../../base/errors.js";
+import { readSourceFile, type Source } from "../../compilers/source.js";
+import { loadTask, type Task } from "../../tasks/load.js";
+import { writeNextVersion } from "../../tasks/next-version.js";
+import { vacantFolder } from "../../tasks/scaffold.js";
+import type { Grade } from "../grading/grade-result.js";
+import { type Grader, type ProveOptions, rejectedGrade } from "../grading/grader.js";
+import { findTarget } from "../workspace/target.js";
+import { isRunFolder, readStoredSource, runPath } from "./folder.js";
+import { readRun } from "./read-run.js";
 
 export interface PromoteOptions extends ProveOptions {
   task?: string;

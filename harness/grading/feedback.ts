@@ -1,7 +1,7 @@
-import { formatCost, formatCount, formatScore } from "../base/format.js";
-import { kindOf } from "../tasks/kind.js";
-import type { Task } from "../tasks/task.js";
-import type { Counterexample } from "../verifiers/verdict.js";
+import { formatCost, formatCount, formatScore } from "../../base/format.js";
+import { kindOf } from "../../tasks/kind.js";
+import type { Task } from "../../tasks/task.js";
+import type { Counterexample } from "../../verifiers/verdict.js";
 import { type Grade, type PassingGrade, passes } from "./grade-result.js";
 
 export function scoreLine({ task, taskVersion, score, cost, givenCost }: PassingGrade): string {

@@ -1,16 +1,16 @@
 import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { packageFile } from "../base/package.js";
-import { loadTask, officialTasks } from "../tasks/load.js";
-import { temporaryFolder } from "../testing/cli.js";
+import { packageFile } from "../../base/package.js";
+import { loadTask, officialTasks } from "../../tasks/load.js";
+import { temporaryFolder } from "../../testing/cli.js";
 import { rememberCounterexample, rememberedCounterexamples } from "./counterexamples.js";
 import { findTarget } from "./target.js";
 import { taskPage } from "./task-page.js";
 import { createWorkspace } from "./workspace.js";
 
 test("a workspace of format 1 still opens, on the very task that it was made for", () => {
-  const folder = packageFile("harness/fixtures/workspace-1");
+  const folder = packageFile("harness/workspace/fixtures/workspace-1");
   expect(findTarget(folder)).toMatchObject({
     file: join(folder, "solution.wat"),
     task: { id: "color-hex@1" },

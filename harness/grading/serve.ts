@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { messageOf, UsageError } from "../base/errors.js";
-import { EXTENSIONS, type Language } from "../compilers/source.js";
+import { messageOf, UsageError } from "../../base/errors.js";
+import { EXTENSIONS, type Language } from "../../compilers/source.js";
 import type { GradingPool } from "./grading-pool.js";
 
 /** With this many unanswered, no more lines are read, so memory stays bounded however many are piped in. */

@@ -1,4 +1,4 @@
-import type { Counterexample } from "../verifiers/verdict.js";
+import type { Counterexample } from "../../verifiers/verdict.js";
 
 interface GradeOfTask {
   schema: 1;

@@ -1,11 +1,11 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { codeOf, UsageError } from "../base/errors.js";
-import { writeAtomically } from "../base/files.js";
-import { sha256 } from "../base/hash.js";
-import { EXTENSIONS, languageOf, type Source } from "../compilers/source.js";
-import type { Grade } from "./grade-result.js";
-import { STATE_FOLDER, type Workspace } from "./workspace-layout.js";
+import { codeOf, UsageError } from "../../base/errors.js";
+import { writeAtomically } from "../../base/files.js";
+import { sha256 } from "../../base/hash.js";
+import { EXTENSIONS, languageOf, type Source } from "../../compilers/source.js";
+import type { Grade } from "../grading/grade-result.js";
+import { STATE_FOLDER, type Workspace } from "./layout.js";
 
 type Result = Pick<Grade, "score" | "cost" | "moduleSha256"> & { verdict: Grade["verdict"] | "ungraded" };
 
