@@ -9,8 +9,8 @@ import {
 } from "./harness/grading/grading-pool.js";
 import { taskPage } from "./harness/workspace/task-page.js";
 import { startingSolution, type WorkspaceOptions } from "./harness/workspace/workspace.js";
-import { loadTask, officialTasks } from "./tasks/load.js";
-import { summaryOf, type TaskSummary } from "./tasks/summary.js";
+import { loadTask, officialTasks } from "./tasks/machinery/load.js";
+import { summaryOf, type TaskSummary } from "./tasks/machinery/summary.js";
 
 export { MachineError, UsageError } from "./base/errors.js";
 export type { Grade, PassingGrade, UnscoredGrade, WrongGrade } from "./harness/grading/grade-result.js";

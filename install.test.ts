@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { beforeAll, expect, test } from "vitest";
 import { packageFile } from "./base/package.js";
-import { officialNames } from "./tasks/locate.js";
+import { officialNames } from "./tasks/machinery/locate.js";
 import { temporaryFolder } from "./testing/cli.js";
 
 const env = {

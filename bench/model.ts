@@ -4,7 +4,7 @@
 import { parseArgs } from "node:util";
 import { COST_TABLE } from "../cost-model/table.js";
 import { type Grader, withGrader } from "../harness/grading/grader.js";
-import { loadTask } from "../tasks/load.js";
+import { loadTask } from "../tasks/machinery/load.js";
 import { measureHoles } from "./model/holes.js";
 import { COMPARED_TASKS, HALVES } from "./model/implementations.js";
 import { compileAll, measureTasks } from "./model/measure.js";

@@ -1,7 +1,7 @@
 // Checks the prover's verdicts on mutants by really running them. Usage: npm run bench -- prover-mutants [TASK…]
 
 import { seededRandom } from "../base/random.js";
-import { loadTask } from "../tasks/load.js";
+import { loadTask } from "../tasks/machinery/load.js";
 import {
   colorHexSolutions,
   type Finding,

@@ -5,9 +5,9 @@ import { fileURLToPath } from "node:url";
 import { packageFile } from "../base/package.js";
 import { Compiler } from "../compilers/compiler.js";
 import { textSource } from "../compilers/source.js";
-import type { StringDefinition } from "../tasks/definition.js";
-import { loadTask } from "../tasks/load.js";
-import { paddingOf } from "../tasks/strings/definition.js";
+import type { StringDefinition } from "../tasks/machinery/definition.js";
+import { loadTask } from "../tasks/machinery/load.js";
+import { paddingOf } from "../tasks/machinery/strings/definition.js";
 import { proveStep } from "../verifiers/prover/prover.js";
 import { report } from "./support/report.js";
 

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { decodeText, textSource } from "../compilers/source.js";
 import { publish } from "../curves/site/publish.js";
-import { officialTasks, type Task } from "../tasks/load.js";
+import { officialTasks, type Task } from "../tasks/machinery/load.js";
 import { identityOf } from "../testing/made-up-results.js";
 import { type MadeSubmission, makeRun } from "../testing/make-run.js";
 import { report } from "./support/report.js";

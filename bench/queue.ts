@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { Redis } from "ioredis";
 import { withGrader } from "../harness/grading/grader.js";
 import { RedisRunner } from "../harness/queue/redis-runner.js";
-import { loadTask } from "../tasks/load.js";
+import { loadTask } from "../tasks/machinery/load.js";
 import { startWorker, TestRedis } from "../testing/redis.js";
 import { shardsOf } from "../verifiers/shard.js";
 import type { NumberSignature } from "../verifiers/signature.js";

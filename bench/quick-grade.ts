@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { packageFile } from "../base/package.js";
 import { createWorkspace } from "../harness/workspace/workspace.js";
-import { loadTask, officialTasks } from "../tasks/load.js";
+import { loadTask, officialTasks } from "../tasks/machinery/load.js";
 import { median, report } from "./support/report.js";
 
 /** `cold` is the target when no compiler is warm, as for the first grade of the day. */

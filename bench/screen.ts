@@ -3,7 +3,7 @@
 
 import { seededRandom } from "../base/random.js";
 import { withGrader } from "../harness/grading/grader.js";
-import { loadTask, officialTasks } from "../tasks/load.js";
+import { loadTask, officialTasks } from "../tasks/machinery/load.js";
 import { admitted } from "../wasm/admit.js";
 import { mutantsOf } from "../wasm/mutants.js";
 import { report } from "./support/report.js";

@@ -1,5 +1,5 @@
 // The speed and memory of whole sweeps. Usage: npm run bench -- sweep [TASK…]
-import { loadTask, officialTasks, type Task } from "../tasks/load.js";
+import { loadTask, officialTasks, type Task } from "../tasks/machinery/load.js";
 import { LocalRunner } from "../verifiers/local-runner.js";
 import { shardsOf } from "../verifiers/shard.js";
 import type { NumberSignature } from "../verifiers/signature.js";

@@ -4,7 +4,7 @@ import { packageFile } from "../base/package.js";
 import { newRunFolder } from "../harness/run/create-run.js";
 import { startRun } from "../harness/run/run.js";
 import { settingsFrom } from "../harness/run/settings.js";
-import { loadTask } from "../tasks/load.js";
+import { loadTask } from "../tasks/machinery/load.js";
 import { interruptible } from "./interrupt.js";
 import { agents } from "./run-agents.js";
 import { reportRun, resumeAdvice, withRunView } from "./run-view.js";

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { formatDuration, shellWord } from "../base/format.js";
 import { exportHarbor } from "../harness/harbor/export.js";
 import type { Start, WorkspaceLanguage } from "../harness/workspace/workspace.js";
-import { loadTask, officialTasks } from "../tasks/load.js";
+import { loadTask, officialTasks } from "../tasks/machinery/load.js";
 import { duration, languageOption, startOption } from "./options.js";
 import { inert } from "./terminal.js";
 

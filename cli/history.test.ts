@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { writeAtomically } from "../base/files.js";
 import { packageFile } from "../base/package.js";
 import { createWorkspace } from "../harness/workspace/workspace.js";
-import { loadTask } from "../tasks/load.js";
+import { loadTask } from "../tasks/machinery/load.js";
 import { jbench, jbenchJson, temporaryFolder } from "../testing/cli.js";
 import { colorHexWat } from "../testing/color-hex-solutions.js";
 import { until } from "../testing/run-rig.js";

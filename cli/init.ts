@@ -5,7 +5,7 @@ import type { Source } from "../compilers/source.js";
 import { passes } from "../harness/grading/grade-result.js";
 import { withGrader } from "../harness/grading/grader.js";
 import { createWorkspace, type Start, type WorkspaceLanguage } from "../harness/workspace/workspace.js";
-import { loadTask, type Task } from "../tasks/load.js";
+import { loadTask, type Task } from "../tasks/machinery/load.js";
 import { languageOption, startOption } from "./options.js";
 import { verdictLines } from "./show-grade.js";
 import { inert } from "./terminal.js";

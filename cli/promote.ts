@@ -4,7 +4,7 @@ import { scoreLine } from "../harness/grading/feedback.js";
 import { passes } from "../harness/grading/grade-result.js";
 import { withGrader } from "../harness/grading/grader.js";
 import { type Promotion, promote } from "../harness/run/promote.js";
-import { summaryOf } from "../tasks/summary.js";
+import { summaryOf } from "../tasks/machinery/summary.js";
 import { interruptible } from "./interrupt.js";
 import { positiveInteger } from "./options.js";
 import { ProgressBar } from "./progress.js";

@@ -3,7 +3,7 @@ import type { RunSettings } from "../harness/run/config.js";
 import { newRunFolder } from "../harness/run/create-run.js";
 import { startRun } from "../harness/run/run.js";
 import { settingsFrom } from "../harness/run/settings.js";
-import { loadTask } from "../tasks/load.js";
+import { loadTask } from "../tasks/machinery/load.js";
 import { type AgentFlags, addAgentOptions, agentOptionsFrom } from "./agent-options.js";
 import { interruptible } from "./interrupt.js";
 import { dollars, duration, languageOption, positiveInteger, startOption } from "./options.js";

@@ -3,7 +3,7 @@ import { verdictText } from "../harness/grading/feedback.js";
 import type { Grade, PassingGrade } from "../harness/grading/grade-result.js";
 import type { Standing } from "../harness/workspace/grade-target.js";
 import type { Version } from "../harness/workspace/history.js";
-import type { Task } from "../tasks/task.js";
+import type { Task } from "../tasks/machinery/task.js";
 import { inert } from "./terminal.js";
 
 /** Such as "version 7: +0.0312 from the last (version 6), -0.0100 from the best (version 4)". */

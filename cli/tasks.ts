@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { formatCost, formatScore } from "../base/format.js";
-import { officialTasks } from "../tasks/load.js";
-import { summaryOf } from "../tasks/summary.js";
+import { officialTasks } from "../tasks/machinery/load.js";
+import { summaryOf } from "../tasks/machinery/summary.js";
 import { columns, printJson } from "./terminal.js";
 
 export function define(command: Command): void {

@@ -2,8 +2,8 @@ import { UsageError } from "../base/errors.js";
 import { runPath } from "../harness/run/folder.js";
 import type { Run } from "../harness/run/read-run.js";
 import { DamageError } from "../harness/run/stored-json.js";
-import { loadTask } from "../tasks/load.js";
-import type { Task } from "../tasks/task.js";
+import { loadTask } from "../tasks/machinery/load.js";
+import type { Task } from "../tasks/machinery/task.js";
 
 /**
  * Gives a function that loads the task of a run, and checks what the run says of it. An official task

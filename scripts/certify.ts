@@ -1,7 +1,7 @@
 // Certifies every version of every official task, one after another. Arguments go to `jbench task certify`.
 import { spawnSync } from "node:child_process";
 import { packageFile } from "../base/package.js";
-import { officialNames, officialVersions } from "../tasks/locate.js";
+import { officialNames, officialVersions } from "../tasks/machinery/locate.js";
 
 for (const id of officialNames().flatMap((name) =>
   officialVersions(name).map((version) => `${name}@${version}`),

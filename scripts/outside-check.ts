@@ -3,10 +3,10 @@
 
 import { UsageError } from "../base/errors.js";
 import { reportFailure } from "../cli/failure.js";
-import { readCertificate } from "../tasks/certificate.js";
-import { TaskFolder } from "../tasks/folder.js";
-import { loadTask } from "../tasks/load.js";
-import { OUTCOME_FILE, runOutsideProgram } from "../tasks/outside/program.js";
+import { readCertificate } from "../tasks/machinery/certificate.js";
+import { TaskFolder } from "../tasks/machinery/folder.js";
+import { loadTask } from "../tasks/machinery/load.js";
+import { OUTCOME_FILE, runOutsideProgram } from "../tasks/machinery/outside/program.js";
 
 function check(reference: string | undefined): boolean {
   if (!reference) throw new UsageError("Name a task: npm run outside-check -- int-print");

@@ -3,7 +3,7 @@
 import { UsageError } from "../base/errors.js";
 import { writeAtomically } from "../base/files.js";
 import { reportFailure } from "../cli/failure.js";
-import { regenerate } from "../tasks/generated.js";
+import { regenerate } from "../tasks/machinery/generated.js";
 
 try {
   const task = process.argv[2];

@@ -1,6 +1,6 @@
 import { textSource } from "../compilers/source.js";
 import type { Grader } from "../harness/grading/grader.js";
-import { loadTask } from "../tasks/load.js";
+import { loadTask } from "../tasks/machinery/load.js";
 import { type ColorHexVariant, colorHexWat } from "./color-hex-solutions.js";
 import { identityOf } from "./made-up-results.js";
 import type { MadeRun, MadeSubmission } from "./make-run.js";

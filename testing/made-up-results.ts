@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { attemptFolder, freezePlan, type Plan, planHash } from "../harness/matrix/plan.js";
 import type { TaskIdentity } from "../harness/run/config.js";
 import { DEFAULT_SETTINGS } from "../harness/run/settings.js";
-import { loadTask } from "../tasks/load.js";
+import { loadTask } from "../tasks/machinery/load.js";
 import { temporaryFolder } from "./cli.js";
 import { type MadeRun, makeRun } from "./make-run.js";
 

@@ -1,5 +1,5 @@
-import type { ModuleName } from "../tasks/folder.js";
-import type { Task } from "../tasks/task.js";
+import type { ModuleName } from "../tasks/machinery/folder.js";
+import type { Task } from "../tasks/machinery/task.js";
 import { floatOfBits } from "../verifiers/float-bits.js";
 import { NUMBER_TASK_MEMORY } from "../wasm/abi.js";
 

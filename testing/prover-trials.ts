@@ -1,9 +1,9 @@
 import { seededRandom } from "../base/random.js";
 import { assembleWat } from "../compilers/wat/compile.js";
-import type { StringDefinition } from "../tasks/definition.js";
-import { loadTask } from "../tasks/load.js";
-import { paddingOf } from "../tasks/strings/definition.js";
-import { drawWorkload, workloadBatch } from "../tasks/strings/workload.js";
+import type { StringDefinition } from "../tasks/machinery/definition.js";
+import { loadTask } from "../tasks/machinery/load.js";
+import { paddingOf } from "../tasks/machinery/strings/definition.js";
+import { drawWorkload, workloadBatch } from "../tasks/machinery/strings/workload.js";
 import { Judge } from "../verifiers/judge.js";
 import { decideEquality } from "../verifiers/prover/equality-proof.js";
 import { decideStep } from "../verifiers/prover/step-proof.js";

@@ -12,7 +12,7 @@ import type { RunGrader } from "../harness/run/grading.js";
 import type { Run } from "../harness/run/read-run.js";
 import { type RunOptions, startRun } from "../harness/run/run.js";
 import { settingsFrom } from "../harness/run/settings.js";
-import { loadTask } from "../tasks/load.js";
+import { loadTask } from "../tasks/machinery/load.js";
 import { temporaryFolder } from "./cli.js";
 import { type ColorHexVariant, colorHexWat } from "./color-hex-solutions.js";
 

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { packageFile } from "../base/package.js";
 import { languageOf, type Source, textSource } from "../compilers/source.js";
-import { paddingOf } from "../tasks/strings/definition.js";
-import type { Task } from "../tasks/task.js";
+import { paddingOf } from "../tasks/machinery/strings/definition.js";
+import type { Task } from "../tasks/machinery/task.js";
 import { batchOf } from "../verifiers/strings/batch.js";
 import { SpecReader } from "../verifiers/strings/spec-reader.js";
 

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { packageFile } from "../../base/package.js";
 import { languageOf, type Source, textSource } from "../../compilers/source.js";
-import type { Task } from "../../tasks/task.js";
+import type { Task } from "../../tasks/machinery/task.js";
 
 export const HALVES = ["fitting", "held out"] as const;
 export type Half = (typeof HALVES)[number];

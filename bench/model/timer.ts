@@ -1,10 +1,10 @@
 import { setFlagsFromString } from "node:v8";
 import { assembleWat } from "../../compilers/wat/compile.js";
-import { kindOf } from "../../tasks/kind.js";
-import { splitWorkload } from "../../tasks/numbers/workload.js";
-import { paddingOf } from "../../tasks/strings/definition.js";
-import { workloadBatch } from "../../tasks/strings/workload.js";
-import type { Task } from "../../tasks/task.js";
+import { kindOf } from "../../tasks/machinery/kind.js";
+import { splitWorkload } from "../../tasks/machinery/numbers/workload.js";
+import { paddingOf } from "../../tasks/machinery/strings/definition.js";
+import { workloadBatch } from "../../tasks/machinery/strings/workload.js";
+import type { Task } from "../../tasks/machinery/task.js";
 import { type Abi, WINDOW, WINDOW_BYTES } from "../../wasm/abi.js";
 import { PAGE_BYTES } from "../../wasm/limits.js";
 

@@ -1,5 +1,5 @@
 import { assembleWat, disassemble } from "../../compilers/wat/compile.js";
-import type { Task } from "../../tasks/task.js";
+import type { Task } from "../../tasks/machinery/task.js";
 import { CHUNK_INPUTS } from "../../wasm/driver.js";
 
 /** A module's text, with the one page that jbench gives it whatever it declares. */

@@ -14,7 +14,7 @@ import { textSource } from "../../compilers/source.js";
 import { Grader, withGrader } from "../../harness/grading/grader.js";
 import { modulePath, sourcePath } from "../../harness/run/folder.js";
 import { readRun } from "../../harness/run/read-run.js";
-import { copyTask, loadTask } from "../../tasks/load.js";
+import { copyTask, loadTask } from "../../tasks/machinery/load.js";
 import { jbench, temporaryFolder } from "../../testing/cli.js";
 import { RARE_COLOR } from "../../testing/color-hex-solutions.js";
 import { gradedRun, screenedSolution } from "../../testing/graded-run.js";

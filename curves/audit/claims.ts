@@ -1,6 +1,6 @@
 import { runPath } from "../../harness/run/folder.js";
 import type { GradedSubmission } from "../../harness/run/read-run.js";
-import type { Task } from "../../tasks/task.js";
+import type { Task } from "../../tasks/machinery/task.js";
 import { type Questions, reportedPoints } from "../compare/measures.js";
 import { curveOf, type NamedRun } from "../curve-of-run.js";
 import { groupBy } from "../group.js";

@@ -5,7 +5,7 @@ import type { Compilation } from "../../compilers/compiler.js";
 import { type Grade, passes } from "../../harness/grading/grade-result.js";
 import type { Grader, ProveOptions } from "../../harness/grading/grader.js";
 import { readStoredModule, readStoredSource } from "../../harness/run/folder.js";
-import type { Task } from "../../tasks/task.js";
+import type { Task } from "../../tasks/machinery/task.js";
 import type { Claim } from "./claims.js";
 import { type AuditReport, isClose } from "./report.js";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { officialTasks } from "../../tasks/load.js";
+import { officialTasks } from "../../tasks/machinery/load.js";
 import { changedPart, keyFinder } from "./keys.js";
 
 const findKeys = keyFinder([]);

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Matrix } from "../../harness/matrix/plan.js";
 import { runPath } from "../../harness/run/folder.js";
-import type { Task } from "../../tasks/task.js";
+import type { Task } from "../../tasks/machinery/task.js";
 import { type Asked, type Comparison, compare, questionsFor } from "../compare/compare.js";
 import type { Curve } from "../curve.js";
 import { curveOf, type NamedRun } from "../curve-of-run.js";

@@ -1,6 +1,6 @@
 import { formatCost, formatCount, formatScore } from "../../base/format.js";
-import { kindOf } from "../../tasks/kind.js";
-import type { Task } from "../../tasks/task.js";
+import { kindOf } from "../../tasks/machinery/kind.js";
+import type { Task } from "../../tasks/machinery/task.js";
 import type { Counterexample } from "../../verifiers/verdict.js";
 import { type Grade, type PassingGrade, passes } from "./grade-result.js";
 

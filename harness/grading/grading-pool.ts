@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
 import { UsageError } from "../../base/errors.js";
 import { EXTENSIONS, type Language, type Source } from "../../compilers/source.js";
-import { loadTask } from "../../tasks/load.js";
+import { loadTask } from "../../tasks/machinery/load.js";
 import type { Progress } from "../../verifiers/verdict.js";
 import { MAX_FILE_BYTES } from "../../wasm/limits.js";
 import { feedbackOf } from "./feedback.js";

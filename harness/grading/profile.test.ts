@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { textSource } from "../../compilers/source.js";
-import { loadTask } from "../../tasks/load.js";
+import { loadTask } from "../../tasks/machinery/load.js";
 import { hasClang } from "../../testing/clang.js";
 import { jbench, jbenchJson, temporaryFolder } from "../../testing/cli.js";
 import { colorHexWat } from "../../testing/color-hex-solutions.js";

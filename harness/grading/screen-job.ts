@@ -1,7 +1,7 @@
 import { type Cancellable, throwIfCancelled } from "../../base/thread-pool.js";
-import { examinerFor, meanCost } from "../../tasks/examine.js";
-import type { Examiner } from "../../tasks/kind.js";
-import type { Task } from "../../tasks/task.js";
+import { examinerFor, meanCost } from "../../tasks/machinery/examine.js";
+import type { Examiner } from "../../tasks/machinery/kind.js";
+import type { Task } from "../../tasks/machinery/task.js";
 import type { Counterexample } from "../../verifiers/verdict.js";
 import { admit } from "../../wasm/admit.js";
 

@@ -1,8 +1,8 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { manifest, packageFile } from "../../base/package.js";
-import { copyTask, type Task } from "../../tasks/load.js";
-import { vacantFolder } from "../../tasks/scaffold.js";
+import { copyTask, type Task } from "../../tasks/machinery/load.js";
+import { vacantFolder } from "../../tasks/machinery/scaffold.js";
 import { createWorkspace, startingSolution, type WorkspaceOptions } from "../workspace/workspace.js";
 import { harborFiles, proofDeadline } from "./files.js";
 import { measureProof } from "./proof-time.js";

@@ -1,5 +1,5 @@
 import { manifest } from "../../base/package.js";
-import type { Task } from "../../tasks/task.js";
+import type { Task } from "../../tasks/machinery/task.js";
 
 export const CPUS = 2;
 /** For a submission that is slower to prove than the start, on a machine that is slower than this one. */

@@ -1,6 +1,6 @@
 import { MachineError } from "../../base/errors.js";
 import type { Source } from "../../compilers/source.js";
-import type { Task } from "../../tasks/task.js";
+import type { Task } from "../../tasks/machinery/task.js";
 import type { Progress } from "../../verifiers/verdict.js";
 import { withGrader } from "../grading/grader.js";
 

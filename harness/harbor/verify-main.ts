@@ -3,7 +3,7 @@
 
 import { join } from "node:path";
 import { prettyJson, writeAtomically } from "../../base/files.js";
-import { loadTask } from "../../tasks/load.js";
+import { loadTask } from "../../tasks/machinery/load.js";
 import { feedbackOf } from "../grading/feedback.js";
 import { withGrader } from "../grading/grader.js";
 import { reward } from "../grading/reward.js";

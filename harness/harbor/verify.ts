@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { readSourceFile, type Source } from "../../compilers/source.js";
-import type { Task } from "../../tasks/task.js";
+import type { Task } from "../../tasks/machinery/task.js";
 import { type Grade, type PassingGrade, passes } from "../grading/grade-result.js";
 import { type Grader, rejectedGrade } from "../grading/grader.js";
 import { solutionsIn } from "../workspace/layout.js";

@@ -1,4 +1,4 @@
-import type { Task } from "../../tasks/task.js";
+import type { Task } from "../../tasks/machinery/task.js";
 import type { RunConfig, RunSettings } from "../run/config.js";
 import { assembleCrew } from "../run/crew.js";
 import { isRunFolder } from "../run/folder.js";

@@ -4,7 +4,7 @@ import { closest } from "fastest-levenshtein";
 import pLimit from "p-limit";
 import { messageOf, UsageError } from "../../base/errors.js";
 import { canonicalJson } from "../../base/hash.js";
-import type { Task } from "../../tasks/task.js";
+import type { Task } from "../../tasks/machinery/task.js";
 import { lockFolder } from "../run/lock.js";
 import type { RunExecutor } from "./executor.js";
 import {

@@ -1,8 +1,8 @@
 import { UsageError } from "../../base/errors.js";
 import { canonicalJson, sha256 } from "../../base/hash.js";
 import { COST_TABLE } from "../../cost-model/table.js";
-import { loadTask } from "../../tasks/load.js";
-import { officialVersions } from "../../tasks/locate.js";
+import { loadTask } from "../../tasks/machinery/load.js";
+import { officialVersions } from "../../tasks/machinery/locate.js";
 import type { Shard, SweepProblem, TaskLabel } from "../../verifiers/shard.js";
 import { VERIFIER_VERSION } from "../../verifiers/verdict.js";
 import { LIMITS } from "../../wasm/limits.js";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { MachineError } from "../../base/errors.js";
-import { loadTask, type Task } from "../../tasks/load.js";
+import { loadTask, type Task } from "../../tasks/machinery/load.js";
 import type { TaskLabel } from "../../verifiers/shard.js";
 import { secretsOf } from "../agent/secrets.js";
 import { localExecutor } from "../matrix/executor.js";

@@ -4,7 +4,7 @@ import { availableParallelism } from "node:os";
 import { dirname } from "node:path";
 import { MachineError } from "../../base/errors.js";
 import { manifest } from "../../base/package.js";
-import type { Task } from "../../tasks/task.js";
+import type { Task } from "../../tasks/machinery/task.js";
 import { VERIFIER_VERSION } from "../../verifiers/verdict.js";
 import { scrubFolder } from "../agent/scrub.js";
 import { priceOf } from "../agent/usage-meter.js";

@@ -5,7 +5,7 @@ import { afterAll, afterEach, describe, expect, it, vi } from "vitest";
 import { findBubblewrap } from "../../agents/sandbox/bubblewrap.js";
 import { Cache } from "../../base/cache.js";
 import { packageFile } from "../../base/package.js";
-import { loadTask } from "../../tasks/load.js";
+import { loadTask } from "../../tasks/machinery/load.js";
 import { temporaryFolder } from "../../testing/cli.js";
 import { colorHexWat, RARE_COLOR } from "../../testing/color-hex-solutions.js";
 import { killAndResume } from "../../testing/kill-and-resume.js";

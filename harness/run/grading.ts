@@ -1,6 +1,6 @@
 import { messageOf } from "../../base/errors.js";
 import { sha256 } from "../../base/hash.js";
-import type { Task } from "../../tasks/task.js";
+import type { Task } from "../../tasks/machinery/task.js";
 import type { Progress } from "../../verifiers/verdict.js";
 import type { Grade } from "../grading/grade-result.js";
 import type { Grader } from "../grading/grader.js";

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import { UsageError } from "../../base/errors.js";
 import { readSourceFile, type Source } from "../../compilers/source.js";
-import { loadTask, type Task } from "../../tasks/load.js";
-import { writeNextVersion } from "../../tasks/next-version.js";
-import { vacantFolder } from "../../tasks/scaffold.js";
+import { loadTask, type Task } from "../../tasks/machinery/load.js";
+import { writeNextVersion } from "../../tasks/machinery/next-version.js";
+import { vacantFolder } from "../../tasks/machinery/scaffold.js";
 import type { Grade } from "../grading/grade-result.js";
 import { type Grader, type ProveOptions, rejectedGrade } from "../grading/grader.js";
 import { findTarget } from "../workspace/target.js";

@@ -10,9 +10,9 @@ import {
 import { join } from "node:path";
 import { afterAll, describe, expect, it } from "vitest";
 import { sha256 } from "../../base/hash.js";
-import { TaskFolder } from "../../tasks/folder.js";
-import { freezeTask } from "../../tasks/freeze.js";
-import { copyTask, loadTask } from "../../tasks/load.js";
+import { TaskFolder } from "../../tasks/machinery/folder.js";
+import { freezeTask } from "../../tasks/machinery/freeze.js";
+import { copyTask, loadTask } from "../../tasks/machinery/load.js";
 import { temporaryFolder } from "../../testing/cli.js";
 import { colorHexWat, RARE_COLOR } from "../../testing/color-hex-solutions.js";
 import { RunRig, shell, until } from "../../testing/run-rig.js";

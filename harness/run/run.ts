@@ -1,8 +1,8 @@
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import { UsageError } from "../../base/errors.js";
-import { loadTask } from "../../tasks/load.js";
-import type { Task } from "../../tasks/task.js";
+import { loadTask } from "../../tasks/machinery/load.js";
+import type { Task } from "../../tasks/machinery/task.js";
 import { secretsOf } from "../agent/secrets.js";
 import { Grader } from "../grading/grader.js";
 import { createWorkspace } from "../workspace/workspace.js";

@@ -1,5 +1,5 @@
 import { shellWord } from "../../base/format.js";
-import type { Task } from "../../tasks/task.js";
+import type { Task } from "../../tasks/machinery/task.js";
 import type { AgentOptions } from "../agent/agent.js";
 import { SUITE_1 } from "../matrix/protocols.js";
 import { chooseStart } from "../workspace/workspace.js";

@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../../base/errors.js";
 import { readSourceFile } from "../../compilers/source.js";
-import type { Task } from "../../tasks/task.js";
+import type { Task } from "../../tasks/machinery/task.js";
 import { readWorkspace, solutionsIn } from "../workspace/layout.js";
 import { startingSolution, type WorkspaceOptions } from "../workspace/workspace.js";
 import type { RunSettings } from "./config.js";

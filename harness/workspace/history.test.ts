@@ -14,7 +14,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { packageFile } from "../../base/package.js";
 import { textSource } from "../../compilers/source.js";
-import { loadTask } from "../../tasks/load.js";
+import { loadTask } from "../../tasks/machinery/load.js";
 import { temporaryFolder } from "../../testing/cli.js";
 import { bestOf, History } from "./history.js";
 import { findVersion, restore } from "./versions.js";

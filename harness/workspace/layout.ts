@@ -10,8 +10,8 @@ import {
   readSmallFile,
   type Source,
 } from "../../compilers/source.js";
-import { loadTask } from "../../tasks/load.js";
-import type { Task } from "../../tasks/task.js";
+import { loadTask } from "../../tasks/machinery/load.js";
+import type { Task } from "../../tasks/machinery/task.js";
 
 export const CONFIG_FILE = "jbench.json";
 export const STATE_FOLDER = ".jbench";

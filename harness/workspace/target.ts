@@ -2,8 +2,8 @@ import { lstatSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UsageError } from "../../base/errors.js";
 import { languageOf } from "../../compilers/source.js";
-import { loadTask } from "../../tasks/load.js";
-import type { Task } from "../../tasks/task.js";
+import { loadTask } from "../../tasks/machinery/load.js";
+import type { Task } from "../../tasks/machinery/task.js";
 import { isWorkspace, readWorkspace, solutionsIn, type Workspace } from "./layout.js";
 
 /** What a command's `[DIR|FILE] [--task T]` stands for. */

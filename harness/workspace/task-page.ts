@@ -1,7 +1,7 @@
 import { formatCost, formatCount } from "../../base/format.js";
 import { describeCostTable } from "../../cost-model/describe.js";
-import { kindOf } from "../../tasks/kind.js";
-import type { Task } from "../../tasks/task.js";
+import { kindOf } from "../../tasks/machinery/kind.js";
+import type { Task } from "../../tasks/machinery/task.js";
 import { LIMITS } from "../../wasm/limits.js";
 import { WORKLOAD_COPY } from "./layout.js";
 

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { UsageError } from "../../base/errors.js";
 import { writeAtomically } from "../../base/files.js";
 import { EXTENSIONS, languageOf, readSourceFile, type Source } from "../../compilers/source.js";
-import type { Task } from "../../tasks/task.js";
+import type { Task } from "../../tasks/machinery/task.js";
 import { bestOf, History, type Version, versionOf } from "./history.js";
 import { readWorkspace, solutionsIn, type Workspace } from "./layout.js";
 import { solutionAt } from "./target.js";

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { packageFile } from "../../base/package.js";
-import { loadTask, officialTasks } from "../../tasks/load.js";
+import { loadTask, officialTasks } from "../../tasks/machinery/load.js";
 import { temporaryFolder } from "../../testing/cli.js";
 import { rememberCounterexample, rememberedCounterexamples } from "./counterexamples.js";
 import { findTarget } from "./target.js";

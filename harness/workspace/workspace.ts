@@ -6,10 +6,10 @@ import { prettyJson } from "../../base/files.js";
 import { Compiler } from "../../compilers/compiler.js";
 import { decodeText, EXTENSIONS, type Source, textSource } from "../../compilers/source.js";
 import { disassemble } from "../../compilers/wat/compile.js";
-import { PLAIN_FILES, TaskFolder } from "../../tasks/folder.js";
-import { buildFile } from "../../tasks/freeze.js";
-import { copyTask } from "../../tasks/load.js";
-import type { Task } from "../../tasks/task.js";
+import { PLAIN_FILES, TaskFolder } from "../../tasks/machinery/folder.js";
+import { buildFile } from "../../tasks/machinery/freeze.js";
+import { copyTask } from "../../tasks/machinery/load.js";
+import type { Task } from "../../tasks/machinery/task.js";
 import {
   CONFIG_FILE,
   OUTBOX,

@@ -1,5 +1,5 @@
 // expf by glibc's double exp, and by MPFR where that is too close to call.
 // libraries: -lmpfr -lgmp
-#include "../outside/correctly-rounded.hpp"
+#include "../machinery/outside/correctly-rounded.hpp"
 
 int main(int argc, char** argv) { return outside::hashCorrectlyRounded(argc, argv, exp, mpfr_exp); }

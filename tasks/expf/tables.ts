@@ -1,5 +1,14 @@
-import { type Regions, tableCode } from "../generated.js";
-import { exp, type Fixed, literal, ONE, over, ratio, times, toDouble } from "../rounding/fixed-point.js";
+import { type Regions, tableCode } from "../machinery/generated.js";
+import {
+  exp,
+  type Fixed,
+  literal,
+  ONE,
+  over,
+  ratio,
+  times,
+  toDouble,
+} from "../machinery/rounding/fixed-point.js";
 
 const LOWEST = -104;
 const HIGHEST = 89;

@@ -3,7 +3,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "../outside/domain-hash.hpp"
+#include "../machinery/outside/domain-hash.hpp"
 
 static char* print(uint32_t bits, char* out) {
   const float x = std::bit_cast<float>(bits);

@@ -1,5 +1,5 @@
-import type { Regions } from "../generated.js";
-import { packText, tablesCode, tabulate } from "../printing/text-table.js";
+import type { Regions } from "../machinery/generated.js";
+import { packText, tablesCode, tabulate } from "../machinery/tables/text-table.js";
 
 const LEAST_EXPONENT = -45;
 const GREATEST_EXPONENT = 38;

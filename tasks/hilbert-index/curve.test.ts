@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { loadTask } from "../load.js";
+import { loadTask } from "../machinery/load.js";
 
 /** H from spec.md. */
 function position(order: number, x: number, y: number): number {

@@ -4,7 +4,7 @@
 #include <geos/shape/fractal/HilbertCode.h>
 #include <geos/version.h>
 
-#include "../outside/domain-hash.hpp"
+#include "../machinery/outside/domain-hash.hpp"
 
 int main(int argc, char** argv) {
   return outside::hashDomain(argc, argv, "GEOS " GEOS_VERSION " HilbertCode", [](uint32_t xy, char* out) {

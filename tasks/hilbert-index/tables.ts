@@ -1,4 +1,4 @@
-import { type Regions, tableCode } from "../generated.js";
+import { type Regions, tableCode } from "../machinery/generated.js";
 
 /** An orientation is a set of these two symmetries. They commute, so orientations compose by exclusive or. */
 const TRANSPOSE = 1;

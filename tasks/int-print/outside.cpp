@@ -1,7 +1,7 @@
 // int-print by libstdc++'s std::to_chars.
 #include <charconv>
 
-#include "../outside/domain-hash.hpp"
+#include "../machinery/outside/domain-hash.hpp"
 
 int main(int argc, char** argv) {
   return outside::hashDomain(argc, argv, outside::libstdcxx() + " to_chars", [](uint32_t n, char* out) {

@@ -1,5 +1,5 @@
-import type { Regions } from "../generated.js";
-import { lastStepOfCells, packText, tablesCode, tabulate } from "../printing/text-table.js";
+import type { Regions } from "../machinery/generated.js";
+import { lastStepOfCells, packText, tablesCode, tabulate } from "../machinery/tables/text-table.js";
 
 function lengthStep(leadingZeros: number): bigint {
   const smallest = leadingZeros === 32 ? 0 : 2 ** (31 - leadingZeros);

@@ -1,5 +1,5 @@
-import { type Regions, tableCode } from "../generated.js";
-import { hasBit, swizzleTable } from "../strings/swizzle-table.js";
+import { type Regions, tableCode } from "../machinery/generated.js";
+import { hasBit, swizzleTable } from "../machinery/tables/swizzle-table.js";
 
 const BACKSLASH = 0x5c;
 /** \b is left out: it would share its slot with \". */

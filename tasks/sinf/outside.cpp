@@ -1,5 +1,5 @@
 // sinf by glibc's double sin, and by MPFR where that is too close to call.
 // libraries: -lmpfr -lgmp
-#include "../outside/correctly-rounded.hpp"
+#include "../machinery/outside/correctly-rounded.hpp"
 
 int main(int argc, char** argv) { return outside::hashCorrectlyRounded(argc, argv, sin, mpfr_sin); }

@@ -1,5 +1,5 @@
 import { bitsOfFloat } from "../../verifiers/float-bits.js";
-import { type Regions, tableCode } from "../generated.js";
+import { type Regions, tableCode } from "../machinery/generated.js";
 import {
   type Fixed,
   FRACTION_BITS,
@@ -12,8 +12,8 @@ import {
   taylorTerms,
   times,
   toDouble,
-} from "../rounding/fixed-point.js";
-import { readHardCases } from "../rounding/hard-cases.js";
+} from "../machinery/rounding/fixed-point.js";
+import { readHardCases } from "../machinery/rounding/hard-cases.js";
 import { tune } from "./tune.js";
 
 const STEPS_PER_TURN = 256;

@@ -1,4 +1,4 @@
-import type { HardCase } from "../rounding/hard-cases.js";
+import type { HardCase } from "../machinery/rounding/hard-cases.js";
 
 /** In units in the last place. Small, so that no input outside the hard cases comes near a boundary. */
 const MOVES = [1n, -1n, 2n, -2n, 3n, -3n, 4n, -4n];

@@ -1,7 +1,7 @@
 // timestamp-print by glibc's gmtime_r, which finds every field. Only the digits are written here.
 #include <ctime>
 
-#include "../outside/domain-hash.hpp"
+#include "../machinery/outside/domain-hash.hpp"
 
 static char* field(char* out, int value, int digits, char separator) {
   for (int i = digits - 1; i >= 0; i--, value /= 10) out[i] = static_cast<char>('0' + value % 10);

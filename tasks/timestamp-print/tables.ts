@@ -1,5 +1,5 @@
-import type { Regions } from "../generated.js";
-import { lastStepOfCells, packText, tablesCode, tabulate } from "../printing/text-table.js";
+import type { Regions } from "../machinery/generated.js";
+import { lastStepOfCells, packText, tablesCode, tabulate } from "../machinery/tables/text-table.js";
 
 const FIRST_YEAR = 1968;
 const LAST_YEAR = 2106;

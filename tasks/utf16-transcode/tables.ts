@@ -1,5 +1,5 @@
-import type { Regions } from "../generated.js";
-import { hasBit, swizzleTable } from "../strings/swizzle-table.js";
+import type { Regions } from "../machinery/generated.js";
+import { hasBit, swizzleTable } from "../machinery/tables/swizzle-table.js";
 
 /** Unit n has its last byte at 2n, and its lead at 2n + 1. */
 function packTwo(key: number): number[] {

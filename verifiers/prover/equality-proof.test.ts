@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { assembleWat } from "../../compilers/wat/compile.js";
-import { loadTask } from "../../tasks/load.js";
+import { loadTask } from "../../tasks/machinery/load.js";
 import { colorHexWat, RARE_COLOR } from "../../testing/color-hex-solutions.js";
 import { colorHexSolutions } from "../../testing/prover-trials.js";
 import { abiOf } from "../signature.js";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { UsageError } from "../../base/errors.js";
 import { seededRandom } from "../../base/random.js";
-import { loadTask } from "../../tasks/load.js";
+import { loadTask } from "../../tasks/machinery/load.js";
 import { PERCENT_TOKEN, percentSpec, stepOf } from "../../testing/percent-task.js";
 import { colorHexSolutions, numberTrial, stringTrial } from "../../testing/prover-trials.js";
 import { admitted } from "../../wasm/admit.js";

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../base/random.js";
-import { kindOf } from "../../tasks/kind.js";
-import { loadTask } from "../../tasks/load.js";
-import { workloadBatch } from "../../tasks/strings/workload.js";
+import { kindOf } from "../../tasks/machinery/kind.js";
+import { loadTask } from "../../tasks/machinery/load.js";
+import { workloadBatch } from "../../tasks/machinery/strings/workload.js";
 import { readerOf, STRING_TASKS } from "../../testing/string-tasks.js";
 import { admit, admitted } from "../../wasm/admit.js";
 import { mutantsOf } from "../../wasm/mutants.js";

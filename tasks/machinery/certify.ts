@@ -1,0 +1,40 @@
+import { sha256 } from "../../base/hash.js";
+import type { SweepContext } from "../../verifiers/sweep.js";
+import { VERIFIER_VERSION } from "../../verifiers/verdict.js";
+import { CERTIFICATE_FILE, type Certificate, readCertificate } from "./certificate.js";
+import { examinerFor } from "./examine.js";
+import { TaskFolder } from "./folder.js";
+import { disagreement } from "./freeze.js";
+import type { Task } from "./task.js";
+
+/** `stored` says whether the folder's certificate was written now, or was there and agrees. */
+export type CertifyOutcome =
+  { certificate: Certificate; stored: "written" | "confirmed" } | { problem: string };
+
+/** Checks the given against the oracle on the whole domain, and records that in the task's folder. */
+export async function certifyTask(task: Task, context: SweepContext): Promise<CertifyOutcome> {
+  const outcome = await (await examinerFor(task, null)).certify(context);
+  if (outcome.verdict === "wrong")
+    return { problem: disagreement(task.given.source.name, outcome.counterexample) };
+  if (outcome.verdict === "undecided") return { problem: outcome.reason };
+
+  const certificate: Certificate = {
+    givenSha256: sha256(task.modules.given),
+    oracleSha256: sha256(task.modules.oracle),
+    verifierVersion: VERIFIER_VERSION,
+    inputsChecked: outcome.inputsChecked,
+    outputsSha256: outcome.outputsSha256,
+  };
+  const folder = new TaskFolder(task.folder);
+  const earlier = readCertificate(folder, task);
+  if (!earlier) {
+    folder.store(CERTIFICATE_FILE, certificate);
+    return { certificate, stored: "written" };
+  }
+  if (earlier.outputsSha256 === certificate.outputsSha256) return { certificate, stored: "confirmed" };
+  return {
+    problem:
+      `The outputs hash to ${certificate.outputsSha256}, but ${CERTIFICATE_FILE} says ${earlier.outputsSha256}. ` +
+      "If that file was edited, delete it and certify again; if not, please report this.",
+  };
+}

@@ -1,0 +1,198 @@
+import { MachineError, UsageError } from "../../base/errors.js";
+import { sha256 } from "../../base/hash.js";
+import { seededRandom } from "../../base/random.js";
+import type { Compiler } from "../../compilers/compiler.js";
+import type { SweepContext } from "../../verifiers/sweep.js";
+import { admit, admitted } from "../../wasm/admit.js";
+import { LIMITS } from "../../wasm/limits.js";
+import { mutantsOf } from "../../wasm/mutants.js";
+import type { Program } from "../../wasm/program.js";
+import { certifyTask } from "./certify.js";
+import { examinerFor, meanCost } from "./examine.js";
+import { MODULE_NAMES, PLAIN_FILES, TaskFolder } from "./folder.js";
+import { buildFile, disagreement, freezeTask } from "./freeze.js";
+import { type Examiner, kindOf } from "./kind.js";
+import { changedSources, readTask } from "./load.js";
+import { isOfficialFolder } from "./locate.js";
+import { LOCK_FILE, type Lock } from "./lock.js";
+import { scoreOf, type Task } from "./task.js";
+
+export interface Finding {
+  check: string;
+  status: "ok" | "warning" | "failed";
+  detail: string;
+}
+
+type Outcome = Omit<Finding, "check">;
+
+const MUTANTS = 40;
+/** A domain up to this size is swept in a moment, so the checks take it whole. */
+const SMALL_DOMAIN_BITS = 24;
+
+const ok = (detail: string): Outcome => ({ status: "ok", detail });
+const warning = (detail: string): Outcome => ({ status: "warning", detail });
+const failed = (detail: string): Outcome => ({ status: "failed", detail });
+
+class TaskChecks {
+  readonly #folder: TaskFolder;
+  readonly #given: Program;
+  readonly #isSmall: boolean;
+  /** A string task's proofs take seconds: too long for each mutant, but not for the given and the plain starts. */
+  readonly #provesQuickly: boolean;
+
+  /** `examiner` compares with the oracle, whatever the certificate says. */
+  constructor(
+    readonly task: Task,
+    readonly examiner: Examiner,
+    readonly compiler: Compiler,
+    readonly context: SweepContext,
+  ) {
+    this.#folder = new TaskFolder(task.folder);
+    this.#given = admitted(task.given.module, task.abi);
+    this.#isSmall = task.definition.kind === "number" && task.definition.domainBits <= SMALL_DOMAIN_BITS;
+    this.#provesQuickly = this.#isSmall || task.definition.kind === "string";
+  }
+
+  async sources(): Promise<Outcome> {
+    for (const name of MODULE_NAMES) {
+      const file = this.#folder.sourceFileOf(name);
+      const { module, toolchain } = await buildFile(this.#folder, file, this.compiler);
+      if (sha256(module) === sha256(this.task.modules[name])) continue;
+      const pinned = this.#folder.stored<Lock>(LOCK_FILE)?.modules[name].toolchain;
+      return toolchain === pinned
+        ? failed(`${file} does not build to its frozen module. Delete frozen/${name}.wasm and freeze again.`)
+        : warning(
+            `${file} builds to other bytes with ${toolchain}. The module frozen with ${pinned} stands.`,
+          );
+    }
+    return ok("each frozen module builds from its source");
+  }
+
+  async workload(): Promise<Outcome> {
+    const { definition, modules, workloadSha256 } = this.task;
+    const drawn = sha256(
+      (await kindOf(definition)).drawWorkload(definition, modules.workload, modules.oracle),
+    );
+    if (drawn === workloadSha256) return ok("drawn again, it matches its pin");
+    return failed(
+      `drawn again, it hashes to ${drawn}, not to its pin. Draw only on random(), and freeze again.`,
+    );
+  }
+
+  async limits(): Promise<Outcome> {
+    const screening = this.examiner.screen(this.#given, []);
+    if ("counterexample" in screening)
+      return failed(disagreement(this.task.given.source.name, screening.counterexample));
+    const cost = meanCost(screening.measurement);
+    if (cost !== this.task.givenCost) return failed(`the given costs ${cost}, not its pin. Freeze again.`);
+    return ok(
+      `the given costs ${cost.toFixed(2)}, and takes ${this.#given.size} of ${LIMITS.sizeBytes} bytes`,
+    );
+  }
+
+  async oracle(): Promise<Outcome> {
+    if (!this.#provesQuickly) {
+      return this.task.certified
+        ? ok("certificate.json says that the given equals the oracle on every input")
+        : warning(`the given is only screened against it. Run: jbench task certify ${this.task.folder}`);
+    }
+    const outcome = await certifyTask(this.task, this.context);
+    if ("problem" in outcome) return failed(outcome.problem);
+    const { inputsChecked } = outcome.certificate;
+    const domain = inputsChecked === null ? "every string" : `all ${inputsChecked} inputs`;
+    return ok(`certified: the given equals the oracle on ${domain}`);
+  }
+
+  async independence(): Promise<Outcome> {
+    if (sha256(this.task.modules.oracle) !== sha256(this.task.modules.given))
+      return ok("the oracle is not the given");
+    return failed(
+      "oracle.ts builds to the same module as the given, so it checks nothing. Use another method.",
+    );
+  }
+
+  async plainStart(file: string): Promise<Outcome> {
+    if (!this.#folder.has(file)) return warning("there is none, so `jbench init --lang c` will not work");
+    const admission = admit((await buildFile(this.#folder, file, this.compiler)).module, this.task.abi);
+    if ("reason" in admission) return failed(admission.reason);
+    const screening = this.examiner.screen(admission.program, []);
+    if ("counterexample" in screening) return failed(disagreement(file, screening.counterexample));
+    const proof = this.#provesQuickly
+      ? await this.examiner.prove(admission.program, this.context)
+      : undefined;
+    if (proof?.verdict === "wrong") return failed(disagreement(file, proof.counterexample));
+    if (proof?.verdict === "undecided") return failed(proof.reason);
+    const score = scoreOf(this.task, meanCost(screening.measurement));
+    const summary = `${proof ? "proven" : "screened"}, with a score of ${score.toFixed(2)}`;
+    return score > 0
+      ? warning(`${summary}. It beats the given, which should be the best known.`)
+      : ok(summary);
+  }
+
+  async mutants(): Promise<Outcome> {
+    const mutants = mutantsOf(this.#given, MUTANTS, seededRandom(1));
+    let refuted = 0;
+    for (const { module } of mutants) {
+      const program = admit(module, this.task.abi);
+      if ("reason" in program || "counterexample" in this.examiner.screen(program.program, [])) refuted++;
+      else if (
+        this.#isSmall &&
+        (await this.examiner.prove(program.program, this.context)).verdict === "wrong"
+      )
+        refuted++;
+    }
+    const rest = this.#isSmall ? "are proven equal to it" : "pass the screen, and only a proof could tell";
+    const summary = `${refuted} of ${mutants.length} changed givens are refuted`;
+    if (2 * refuted > mutants.length)
+      return ok(refuted < mutants.length ? `${summary}; the rest ${rest}` : summary);
+    const advice = `only ${summary}. Check that the domain reaches all of the given's code.`;
+    return refuted > 0 ? warning(advice) : failed(advice);
+  }
+}
+
+async function findingOf(check: string, run: () => Promise<Outcome>): Promise<Finding> {
+  try {
+    return { check, ...(await run()) };
+  } catch (error) {
+    if (error instanceof UsageError) return { check, ...failed(error.message) };
+    if (error instanceof MachineError) return { check, ...warning(`not checked. ${error.message}`) };
+    throw error;
+  }
+}
+
+/** Tells an author what is wrong with a task. One of their own is first frozen, if its sources have changed. */
+export async function* checkTask(
+  folder: TaskFolder,
+  compiler: Compiler,
+  context: SweepContext,
+): AsyncGenerator<Finding> {
+  let task: Task | undefined;
+  const pins = await findingOf("pins", async () => {
+    const freeze = !isOfficialFolder(folder) && changedSources(folder, folder.stored(LOCK_FILE)).length > 0;
+    task = freeze ? await freezeTask(folder, compiler) : readTask(folder);
+    return ok(`${task.id} ${freeze ? "is now frozen under" : "matches its"} digest ${task.digest}`);
+  });
+  yield task ? pins : { ...pins, status: "failed" };
+  if (!task) return;
+
+  const checks = new TaskChecks(
+    task,
+    await examinerFor({ ...task, certified: false }, null),
+    compiler,
+    context,
+  );
+  const steps: Record<string, () => Promise<Outcome>> = {
+    sources: () => checks.sources(),
+    workload: () => checks.workload(),
+    limits: () => checks.limits(),
+    independence: () => checks.independence(),
+    oracle: () => checks.oracle(),
+    [PLAIN_FILES.as]: () => checks.plainStart(PLAIN_FILES.as),
+    [PLAIN_FILES.c]: () => checks.plainStart(PLAIN_FILES.c),
+    mutants: () => checks.mutants(),
+  };
+  for (const [check, run] of Object.entries(steps)) {
+    context.signal?.throwIfAborted();
+    yield await findingOf(check, run);
+  }
+}

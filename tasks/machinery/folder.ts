@@ -1,0 +1,85 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { codeOf, UsageError } from "../../base/errors.js";
+import { prettyJson, writeAtomically } from "../../base/files.js";
+import { sha256 } from "../../base/hash.js";
+import { decodeText, languageOf, type Source } from "../../compilers/source.js";
+
+export const DEFINITION_FILE = "task.json";
+export const SPEC_FILE = "spec.md";
+export const GIVEN_FILES = ["given.ts", "given.wat", "given.c"];
+export const PLAIN_FILES = { as: "plain.ts", c: "plain.c" };
+export const MODULE_NAMES = ["given", "oracle", "workload"] as const;
+
+export type ModuleName = (typeof MODULE_NAMES)[number];
+
+const STORED_SCHEMA = 1;
+
+/** The files of one task version. Everything in it is data or WebAssembly: loading a task runs no script. */
+export class TaskFolder {
+  constructor(readonly path: string) {}
+
+  has(file: string): boolean {
+    return existsSync(join(this.path, file));
+  }
+
+  bytes(file: string): Buffer {
+    try {
+      return readFileSync(join(this.path, file));
+    } catch (error) {
+      if (codeOf(error) !== "ENOENT") throw error;
+      throw new UsageError(
+        `The task in ${this.path} has no ${file}. Add it, as docs/authoring.md describes.`,
+      );
+    }
+  }
+
+  text(file: string): string {
+    return decodeText(this.bytes(file));
+  }
+
+  source(file: string): Source {
+    return { name: file, language: languageOf(file) ?? "as", bytes: this.bytes(file) };
+  }
+
+  sourceFileOf(module: ModuleName): string {
+    if (module !== "given") return `${module}.ts`;
+    const [file = GIVEN_FILES[0], other] = GIVEN_FILES.filter((name) => this.has(name));
+    if (other) throw new UsageError(`The task in ${this.path} has both ${file} and ${other}. Keep one.`);
+    return file;
+  }
+
+  /** The hash of each file that the author writes. Line ends and encodings do not count. */
+  sourceHashes(): Record<string, string> {
+    const files = [DEFINITION_FILE, SPEC_FILE, ...MODULE_NAMES.map((name) => this.sourceFileOf(name))];
+    files.push(PLAIN_FILES.as, ...[PLAIN_FILES.c].filter((file) => this.has(file)));
+    return Object.fromEntries(files.map((file) => [file, sha256(this.text(file))]));
+  }
+
+  /** One of the JSON files that jbench writes, or undefined if it is missing or damaged. */
+  stored<T>(file: string): T | undefined {
+    if (!this.has(file)) return undefined;
+    let value: { schema?: unknown } | null;
+    try {
+      value = JSON.parse(this.text(file));
+    } catch {
+      return undefined;
+    }
+    if (Number(value?.schema) > STORED_SCHEMA) {
+      throw new UsageError(`${join(this.path, file)} was written by a newer jbench. Upgrade jbench.`);
+    }
+    return value?.schema === STORED_SCHEMA ? (value as T) : undefined;
+  }
+
+  store(file: string, value: object): void {
+    this.write(file, prettyJson({ schema: STORED_SCHEMA, ...value }));
+  }
+
+  write(file: string, content: Uint8Array | string): void {
+    writeAtomically(join(this.path, file), content);
+  }
+}
+
+export function frozenFileOf(module: ModuleName): string {
+  return `frozen/${module}.wasm`;
+}

@@ -1,0 +1,107 @@
+import { join } from "node:path";
+import { UsageError } from "../../base/errors.js";
+import { sha256 } from "../../base/hash.js";
+import type { Compiler } from "../../compilers/compiler.js";
+import type { Counterexample } from "../../verifiers/verdict.js";
+import { admit } from "../../wasm/admit.js";
+import { LIMITS, type Limits, ORACLE_LIMITS } from "../../wasm/limits.js";
+import type { Program } from "../../wasm/program.js";
+import { parseDefinition } from "./definition.js";
+import { meanCost } from "./examine.js";
+import {
+  DEFINITION_FILE,
+  frozenFileOf,
+  MODULE_NAMES,
+  type ModuleName,
+  PLAIN_FILES,
+  SPEC_FILE,
+  type TaskFolder,
+} from "./folder.js";
+import { kindOf } from "./kind.js";
+import { readTask } from "./load.js";
+import { abiOfDefinition, digestOf, LOCK_FILE, type Lock } from "./lock.js";
+import type { Task } from "./task.js";
+
+interface Built {
+  module: Uint8Array;
+  toolchain: string;
+}
+
+export async function buildFile(folder: TaskFolder, file: string, compiler: Compiler): Promise<Built> {
+  const compilation = await compiler.compile(folder.source(file));
+  if ("reason" in compilation)
+    throw new UsageError(`${file} does not compile. Mend it.\n${compilation.reason}`);
+  return compilation;
+}
+
+export function disagreement(file: string, { input, expected, actual }: Counterexample): string {
+  return `${file} and oracle.ts disagree on input ${input}: the oracle gives ${expected}, and ${file} gives ${actual}. Mend the one that is wrong.`;
+}
+
+/** A module whose source has not changed keeps its bytes, so that a new compiler cannot move a score. */
+async function frozenOrBuilt(folder: TaskFolder, name: ModuleName, compiler: Compiler): Promise<Built> {
+  const [file, frozenFile] = [folder.sourceFileOf(name), frozenFileOf(name)];
+  const lock = folder.stored<Partial<Lock>>(LOCK_FILE);
+  const pin = lock?.modules?.[name];
+  if (pin && lock.sources?.[file] === sha256(folder.text(file)) && folder.has(frozenFile)) {
+    const module = folder.bytes(frozenFile);
+    if (sha256(module) === pin.sha256) return { module, toolchain: pin.toolchain };
+  }
+  return buildFile(folder, file, compiler);
+}
+
+/** Compiles a task's sources, costs its given, and pins it all. Nothing is written unless all of that works. */
+export async function freezeTask(folder: TaskFolder, compiler: Compiler): Promise<Task> {
+  const definition = parseDefinition(folder.text(DEFINITION_FILE), join(folder.path, DEFINITION_FILE));
+  const sources = folder.sourceHashes();
+  const abi = abiOfDefinition(definition);
+  const built = {} as Record<ModuleName, Built>;
+  for (const name of MODULE_NAMES) built[name] = await frozenOrBuilt(folder, name, compiler);
+  const byModule = <T>(pick: (one: Built) => T): Record<ModuleName, T> => ({
+    given: pick(built.given),
+    oracle: pick(built.oracle),
+    workload: pick(built.workload),
+  });
+
+  const admitFile = (file: string, module: Uint8Array, limits: Limits): Program => {
+    const admission = admit(module, abi, limits);
+    if ("reason" in admission) throw new UsageError(`${file} is not admitted. ${admission.reason}`);
+    return admission.program;
+  };
+  admitFile(folder.sourceFileOf("oracle"), built.oracle.module, ORACLE_LIMITS);
+
+  const kind = await kindOf(definition);
+  const workload = kind.drawWorkload(definition, built.workload.module, built.oracle.module);
+  const modules = byModule(({ module }) => module);
+  const examiner = kind.examiner({ definition, abi, modules, certified: false }, () => workload);
+  const costOf = (file: string, module: Uint8Array): number => {
+    const program = admitFile(file, module, LIMITS);
+    // The screen skips an edge case that is no input, where the author should hear of it.
+    for (const edge of definition.edges ?? []) {
+      try {
+        examiner.attempt(program, edge);
+      } catch (error) {
+        throw error instanceof UsageError
+          ? new UsageError(`Trying the edges of ${DEFINITION_FILE}: ${error.message}`)
+          : error;
+      }
+    }
+    const screening = examiner.screen(program, []);
+    if ("counterexample" in screening) throw new UsageError(disagreement(file, screening.counterexample));
+    return meanCost(screening.measurement);
+  };
+
+  const pins = {
+    sources,
+    modules: byModule(({ module, toolchain }) => ({ sha256: sha256(module), toolchain })),
+    workloadSha256: sha256(workload),
+    givenCost: costOf(folder.sourceFileOf("given"), modules.given),
+    plainCost: costOf(PLAIN_FILES.as, (await buildFile(folder, PLAIN_FILES.as, compiler)).module),
+  };
+  for (const name of MODULE_NAMES) folder.write(frozenFileOf(name), modules[name]);
+  folder.store(LOCK_FILE, {
+    digest: digestOf(definition, folder.text(SPEC_FILE), pins),
+    ...pins,
+  } satisfies Lock);
+  return readTask(folder);
+}

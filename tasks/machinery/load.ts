@@ -1,0 +1,90 @@
+import { UsageError } from "../../base/errors.js";
+import { sha256 } from "../../base/hash.js";
+import { CERTIFICATE_FILE, readCertificate } from "./certificate.js";
+import type { Definition } from "./definition.js";
+import {
+  DEFINITION_FILE,
+  frozenFileOf,
+  MODULE_NAMES,
+  type ModuleName,
+  SPEC_FILE,
+  TaskFolder,
+} from "./folder.js";
+import { isOfficialFolder, locateTask, officialFolder, officialNames } from "./locate.js";
+import { abiOfDefinition, digestOf, LOCK_FILE, type Lock } from "./lock.js";
+import type { Task } from "./task.js";
+
+export type { Task };
+
+/** Loads "int-print", "int-print@1" or a task's folder. Throws unless every file matches its pin. */
+export function loadTask(reference: string): Task {
+  return readTask(locateTask(reference));
+}
+
+/** The newest version of each task that ships with jbench. */
+export function officialTasks(): Task[] {
+  return officialNames().map(loadTask);
+}
+
+/** Writes all that it takes to load the task from `destination`. */
+export function copyTask(task: Task, destination: string): void {
+  const [from, to] = [new TaskFolder(task.folder), new TaskFolder(destination)];
+  const files = [...Object.keys(from.sourceHashes()), ...MODULE_NAMES.map(frozenFileOf), LOCK_FILE];
+  if (task.certified) files.push(CERTIFICATE_FILE);
+  for (const file of files) to.write(file, from.bytes(file));
+}
+
+/** The files that were edited, added or removed since the task was frozen. */
+export function changedSources(folder: TaskFolder, lock: Lock | undefined): string[] {
+  const [now, pinned] = [folder.sourceHashes(), lock?.sources ?? {}];
+  return Object.keys({ ...now, ...pinned }).filter((file) => now[file] !== pinned[file]);
+}
+
+export function readTask(folder: TaskFolder): Task {
+  const refuse = (problem: string) => {
+    const fix = isOfficialFolder(folder)
+      ? "Restore the file, or install jbench again."
+      : `If that is meant, run: jbench task freeze ${folder.path}`;
+    return new UsageError(`The task in ${folder.path} does not match its pins: ${problem}. ${fix}`);
+  };
+  const lock = folder.stored<Lock>(LOCK_FILE);
+  if (!lock?.modules) throw refuse(`${LOCK_FILE} is missing or damaged`);
+  const changed = changedSources(folder, lock);
+  if (changed.length > 0) throw refuse(`${changed.join(", ")} changed`);
+
+  const frozen = (name: ModuleName) => {
+    const bytes = folder.bytes(frozenFileOf(name));
+    if (sha256(bytes) !== lock.modules[name]?.sha256) throw refuse(`${frozenFileOf(name)} changed`);
+    return bytes;
+  };
+  const modules = { given: frozen("given"), oracle: frozen("oracle"), workload: frozen("workload") };
+  // Freezing validated these very bytes. Not doing so again keeps the schema library out of every grade.
+  const definition: Definition = JSON.parse(folder.text(DEFINITION_FILE));
+  const spec = folder.text(SPEC_FILE);
+  const { digest, givenCost, plainCost, workloadSha256 } = lock;
+  if (digestOf(definition, spec, lock) !== digest) {
+    throw refuse(`${LOCK_FILE} was edited, or was made under other limits or another cost table`);
+  }
+
+  const { name, version, goal } = definition;
+  const official = officialFolder(name, version).stored<Lock>(LOCK_FILE)?.digest === digest;
+  return {
+    name,
+    version,
+    id: `${name}@${version}`,
+    digest,
+    folder: folder.path,
+    official,
+    headline: official && definition.headline === true,
+    goal,
+    spec,
+    definition,
+    abi: abiOfDefinition(definition),
+    modules,
+    certified: readCertificate(folder, { definition, modules }) !== undefined,
+    given: { source: folder.source(folder.sourceFileOf("given")), module: modules.given },
+    givenCost,
+    plainCost,
+    workloadSha256,
+  };
+}

@@ -1,0 +1,48 @@
+import { mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { MachineError } from "../../base/errors.js";
+import { prettyJson } from "../../base/files.js";
+import { sha256 } from "../../base/hash.js";
+import type { Compiler } from "../../compilers/compiler.js";
+import { decodeText, EXTENSIONS, type Source } from "../../compilers/source.js";
+import { CERTIFICATE_FILE, readCertificate } from "./certificate.js";
+import type { Provenance } from "./definition.js";
+import { DEFINITION_FILE, TaskFolder } from "./folder.js";
+import { freezeTask } from "./freeze.js";
+import { copyTask, readTask } from "./load.js";
+import type { Task } from "./task.js";
+
+/** Writes the version after `task`, with another given. The caller has proven the module of `provenance`. */
+export async function writeNextVersion(
+  task: Task,
+  given: { source: Source; provenance: Provenance },
+  destination: TaskFolder,
+  compiler: Compiler,
+): Promise<Task> {
+  const { source, provenance } = given;
+  // Built beside its place and then moved, so that a failure leaves no half-made version.
+  mkdirSync(dirname(destination.path), { recursive: true });
+  const staging = mkdtempSync(join(dirname(destination.path), ".promote-"));
+  try {
+    const draft = new TaskFolder(join(staging, "task"));
+    copyTask(task, draft.path);
+    rmSync(join(draft.path, task.given.source.name));
+    draft.write(`given${EXTENSIONS[source.language]}`, decodeText(source.bytes));
+    const definition = { ...task.definition, version: task.version + 1, provenance };
+    draft.write(DEFINITION_FILE, prettyJson(definition));
+
+    const givenSha256 = sha256((await freezeTask(draft, compiler)).given.module);
+    if (givenSha256 !== provenance.moduleSha256) {
+      throw new MachineError(
+        "The source built to another module than the one just proven. Promote it again.",
+      );
+    }
+    // The new given was proven equal to the old, which was certified equal to the oracle.
+    const certificate = readCertificate(new TaskFolder(task.folder), task);
+    if (certificate) draft.store(CERTIFICATE_FILE, { ...certificate, givenSha256 });
+    renameSync(draft.path, destination.path);
+  } finally {
+    rmSync(staging, { recursive: true, force: true });
+  }
+  return readTask(destination);
+}

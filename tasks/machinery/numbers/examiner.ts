@@ -1,0 +1,137 @@
+import { Meter, totalCost } from "../../../cost-model/meter.js";
+import { Checker, confirm } from "../../../verifiers/checker.js";
+import { Judge, type Pairing } from "../../../verifiers/judge.js";
+import { parseInput, readInput } from "../../../verifiers/notation.js";
+import { edgeInputs, spreadInputs } from "../../../verifiers/screen-inputs.js";
+import { type SweepContext, sweep, sweepProblem } from "../../../verifiers/sweep.js";
+import type { Proof } from "../../../verifiers/verdict.js";
+import { admitted } from "../../../wasm/admit.js";
+import type { Mode } from "../../../wasm/embed.js";
+import { ORACLE_LIMITS } from "../../../wasm/limits.js";
+import type { Program } from "../../../wasm/program.js";
+import type { NumberDefinition } from "../definition.js";
+import type { Attempt, Certification, Examiner, Screening } from "../kind.js";
+import type { Materials } from "../task.js";
+import { classSizes, splitWorkload } from "./workload.js";
+
+type FixedInputs = { edges: Uint32Array; spread: Uint32Array } & ReturnType<typeof splitWorkload>;
+
+/** Small, since a failed attempt is time added to the sweep. */
+const SYMBOLIC_BUDGET = { steps: 8e6, nodes: 2 ** 23 };
+
+export class NumberExaminer implements Examiner {
+  readonly #signature: NumberDefinition;
+  /** The given is much the faster of the two, but only a certificate makes it the truth. */
+  readonly #reference: Program;
+  #fixedInputs?: FixedInputs;
+
+  constructor(
+    readonly materials: Materials<NumberDefinition>,
+    readonly workload: () => Uint8Array,
+    readonly mode: Mode = "fast",
+  ) {
+    const { definition, abi, modules, certified } = materials;
+    this.#signature = definition;
+    this.#reference = certified ? admitted(modules.given, abi) : admitted(modules.oracle, abi, ORACLE_LIMITS);
+  }
+
+  prepare(): FixedInputs {
+    this.#fixedInputs ??= {
+      edges: edgeInputs(this.#signature),
+      spread: spreadInputs(this.#signature),
+      ...splitWorkload(this.workload()),
+    };
+    return this.#fixedInputs;
+  }
+
+  screen(program: Program, remembered: readonly string[]): Screening {
+    const signature = this.#signature;
+    const { edges, spread, inputs, groups } = this.prepare();
+    const named = Uint32Array.from(
+      [...remembered, ...(signature.edges ?? [])].flatMap((text) => readInput(signature, text) ?? []),
+    );
+
+    // One module serves every list, so that it is compiled and optimised once.
+    const pairing = this.#pair(program);
+    const meter = new Meter(program, signature.classes.length);
+    const checker = new Checker(pairing, { mode: this.mode, feed: "list", probe: meter.attach });
+    let failure =
+      checker.firstFailureIn(named) ?? checker.firstFailureIn(edges) ?? checker.firstFailureIn(spread);
+    meter.reset(checker.driver.memory);
+    failure ??= checker.firstFailureIn(inputs, groups);
+    if (failure !== undefined) return { counterexample: confirm(pairing, failure) };
+
+    const classes = classSizes(signature).map((units, index) => ({
+      name: signature.classes[index].name,
+      units,
+      overhead: 0,
+    }));
+    return {
+      measurement: { charges: meter.read(checker.driver.memory), classes },
+      inputsChecked: named.length + edges.length + spread.length + inputs.length,
+    };
+  }
+
+  async prove(program: Program, context: SweepContext): Promise<Proof> {
+    if (await this.#isProvenSymbolically(program, context.signal)) {
+      return { verdict: "proven", inputsChecked: 2 ** this.#signature.domainBits };
+    }
+    const problem = sweepProblem({
+      task: this.materials.label,
+      signature: this.#signature,
+      subject: program.bytes,
+      reference: this.#reference.bytes,
+      referenceIsOracle: !this.materials.certified,
+      mode: this.mode,
+      hashOutputs: false,
+    });
+    const outcome = await sweep(problem, context);
+    return outcome.verdict === "wrong"
+      ? outcome
+      : { verdict: "proven", inputsChecked: outcome.inputsChecked };
+  }
+
+  attempt(program: Program, input: string): Attempt {
+    const bits = parseInput(this.#signature, input);
+    const meter = new Meter(program);
+    const judge = new Judge(this.#pair(program), meter.attach);
+    const { returned, ...ruling } = judge.rule(bits);
+    return { ...ruling, cost: returned ? totalCost(meter.read(judge.subject.memory)) : null };
+  }
+
+  certify(context: SweepContext): Promise<Certification> {
+    const { given, oracle } = this.materials.modules;
+    const problem = sweepProblem({
+      task: this.materials.label,
+      signature: this.#signature,
+      subject: given,
+      reference: oracle,
+      referenceIsOracle: true,
+      mode: this.mode,
+      hashOutputs: true,
+    });
+    return sweep(problem, context);
+  }
+
+  /** Only a proof is taken from the prover. All else goes to the sweep, which alone names counterexamples. */
+  async #isProvenSymbolically(program: Program, signal?: AbortSignal): Promise<boolean> {
+    const { abi, certified } = this.materials;
+    const { symbolicOrder: order, domainBits: bits } = this.#signature;
+    if (!order || !certified || this.mode === "plain") return false;
+    const { proveEqual } = await import("../../../verifiers/prover/prover.js");
+    const problem = {
+      module: program.bytes,
+      reference: this.#reference.bytes,
+      abi,
+      bits,
+      order,
+      budget: SYMBOLIC_BUDGET,
+    };
+    return (await proveEqual(problem, { signal })).verdict === "proven";
+  }
+
+  #pair(subject: Program): Pairing {
+    const referenceIsOracle = !this.materials.certified;
+    return { signature: this.#signature, subject, reference: this.#reference, referenceIsOracle };
+  }
+}

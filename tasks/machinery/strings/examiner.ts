@@ -1,0 +1,148 @@
+import { MachineError } from "../../../base/errors.js";
+import { Meter, totalCost } from "../../../cost-model/meter.js";
+import { COST_TABLE } from "../../../cost-model/table.js";
+import type { TokenSpec } from "../../../verifiers/prover/problems.js";
+import { checkSpec, proveStep } from "../../../verifiers/prover/prover.js";
+import { batchOf } from "../../../verifiers/strings/batch.js";
+import { formatInput, type Notation, parseInput, readInput } from "../../../verifiers/strings/notation.js";
+import { screenStrings } from "../../../verifiers/strings/screen-strings.js";
+import { type Reading, SpecReader } from "../../../verifiers/strings/spec-reader.js";
+import { StepDriver } from "../../../verifiers/strings/step-driver.js";
+import { StepJudge } from "../../../verifiers/strings/step-judge.js";
+import { tokenClasses } from "../../../verifiers/strings/token-classes.js";
+import type { SweepContext } from "../../../verifiers/sweep.js";
+import type { Counterexample, Proof } from "../../../verifiers/verdict.js";
+import { admitted } from "../../../wasm/admit.js";
+import type { Program } from "../../../wasm/program.js";
+import type { StringDefinition } from "../definition.js";
+import type { Attempt, Certification, Examiner, Keep, Screening } from "../kind.js";
+import type { Materials } from "../task.js";
+import { notationOf, paddingOf } from "./definition.js";
+import { workloadBatch } from "./workload.js";
+
+type Context = Pick<SweepContext, "signal">;
+
+export class StringExaminer implements Examiner {
+  readonly #spec: TokenSpec;
+  readonly #notation: Notation;
+  readonly #reader: SpecReader;
+  #broken?: string[];
+  #readings?: { screen: Reading; workload: Reading };
+
+  constructor(
+    readonly materials: Materials<StringDefinition>,
+    readonly workload: () => Uint8Array,
+    readonly keep: Keep = (_name, derive) => derive(),
+  ) {
+    this.#spec = { spec: materials.modules.oracle, padding: paddingOf(materials.definition) };
+    this.#notation = notationOf(materials.definition);
+    this.#reader = new SpecReader(this.#spec);
+  }
+
+  prepare(): { screen: Reading; workload: Reading } {
+    this.#readings ??= this.keep("readings", () => this.#readFixedStrings());
+    return this.#readings;
+  }
+
+  screen(program: Program, remembered: readonly string[]): Screening {
+    const { definition } = this.materials;
+    const named = [...remembered, ...(definition.edges ?? [])]
+      .map((input) => readInput(this.#notation, input))
+      .filter((string) => string instanceof Uint8Array);
+    const { screen, workload } = this.prepare();
+    const checks = [this.#readAll(named), screen];
+
+    const meter = new Meter(program, definition.classes.length);
+    const driver = new StepDriver(program, [...checks, workload], meter.attach);
+    for (const reading of checks) {
+      const drive = driver.drive(reading);
+      if ("failure" in drive) return { counterexample: this.#confirm(program, drive.failure) };
+    }
+    meter.reset(driver.memory);
+    const drive = driver.drive(workload);
+    if ("failure" in drive) return { counterexample: this.#confirm(program, drive.failure) };
+
+    const classes = definition.classes.map(({ name }, group) => ({
+      name,
+      units: 0,
+      overhead: COST_TABLE.step * drive.steps[group],
+    }));
+    for (const { start, end, group } of workload.spans) classes[group].units += end - start;
+    return { measurement: { charges: meter.read(driver.memory), classes }, inputsChecked: null };
+  }
+
+  async prove(program: Program, context: Context): Promise<Proof> {
+    // A certificate says that the spec meets the conditions; without them, a proof of a step means nothing.
+    const broken = this.materials.certified ? undefined : await this.#brokenConditions(context);
+    return broken ?? this.#proveStep(program, context);
+  }
+
+  attempt(program: Program, input: string): Attempt {
+    const string = parseInput(this.#notation, input);
+    const meter = new Meter(program);
+    const judge = new StepJudge(this.#reader, program, meter.attach);
+    const { expected, actual, wrongAt, steps } = judge.rule(string);
+    const cost =
+      steps === undefined ? null : totalCost(meter.read(judge.subject.memory)) + COST_TABLE.step * steps;
+    return {
+      input: formatInput(this.#notation, string),
+      expected,
+      actual,
+      right: wrongAt === undefined,
+      cost,
+    };
+  }
+
+  async certify(context: Context): Promise<Certification> {
+    const { modules, abi } = this.materials;
+    const proof =
+      (await this.#brokenConditions(context)) ??
+      (await this.#proveStep(admitted(modules.given, abi), context));
+    return proof.verdict === "proven" ? { ...proof, outputsSha256: null } : proof;
+  }
+
+  async #brokenConditions({ signal }: Context): Promise<Proof | undefined> {
+    this.#broken ??= await checkSpec(this.#spec, { signal });
+    if (this.#broken.length === 0) return undefined;
+    const reason = [
+      "The task's oracle.ts breaks a condition that every proof rests on. Mend it.",
+      ...this.#broken,
+    ];
+    return { verdict: "undecided", reason: reason.join("\n") };
+  }
+
+  async #proveStep(program: Program, { signal }: Context): Promise<Proof> {
+    const outcome = await proveStep({ ...this.#spec, module: program.bytes }, { signal });
+    switch (outcome.verdict) {
+      case "proven":
+        return { verdict: "proven", inputsChecked: null };
+      case "refuted":
+        return { verdict: "wrong", counterexample: this.#confirm(program, outcome.input) };
+      case "undecided":
+        return { verdict: "undecided", reason: outcome.reason, position: outcome.position };
+    }
+  }
+
+  #readAll(strings: readonly Uint8Array[]): Reading {
+    return this.#reader.read(batchOf(strings, this.#spec.padding));
+  }
+
+  #readFixedStrings(): { screen: Reading; workload: Reading } {
+    const { padding } = this.#spec;
+    const workload = this.#reader.read(workloadBatch(this.workload(), padding));
+    return { workload, screen: this.#readAll(screenStrings(tokenClasses(this.#reader, workload), padding)) };
+  }
+
+  /** A counterexample is shown only once the plain loop has really failed on it here. */
+  #confirm(program: Program, suspect: Uint8Array): Counterexample {
+    const judge = new StepJudge(this.#reader, program);
+    const string = judge.shorten(suspect);
+    const { expected, actual, wrongAt } = judge.rule(string);
+    const input = formatInput(this.#notation, string);
+    if (wrongAt !== undefined) return { input, expected, actual };
+    throw new MachineError(
+      `A failure found on ${input} did not repeat, so there is no verdict. Either the task's oracle looks past ` +
+        "its token (run: jbench task certify), or jbench or the machine is faulty. Please report it, with the module.",
+    );
+  }
+}

@@ -1,0 +1,54 @@
+import { COST_TABLE } from "../../../cost-model/table.js";
+import type { StringDefinition } from "../definition.js";
+import type { KindNotes } from "../kind.js";
+import { paddingOf } from "./definition.js";
+import { LONGEST, SHORTEST } from "./workload.js";
+
+function signature(definition: StringDefinition): string {
+  const unit = paddingOf(definition).length;
+  const lengths = unit === 1 ? "" : ` Every string's length is a multiple of ${unit} bytes.`;
+  return `| Language | Signature |
+|---|---|
+| AssemblyScript | \`export function run(window: usize, out: usize): i32\` |
+| WAT | \`(func (export "run") (param i32 i32) (result i32) …)\` |
+| C | \`int32_t run(const uint8_t *window, uint8_t *out)\` |
+
+The harness owns the loop over the string, and \`run\` is one step of it. Before each step, the next 64 bytes of input
+are at \`window\`. Past the string's end they are padding (\`hex:${definition.padding}\`, repeated).${lengths}
+
+- Consume one or more whole, valid tokens from the start of the window, as many as you like. Write their output at
+  \`out\`, and return \`consumed | written << 8\`, both in bytes.
+- Treat padding like any other token. The harness takes its output off again.
+- Return a negative number for invalid input, but only if the window, read token by token, holds an error. A token
+  that the window's end cuts short is no error. You may also stop before an error, and leave it to a later step.
+- Every step must be right by itself, even where a later error makes the whole string invalid.
+- Float arithmetic is not admitted.`;
+}
+
+const MEMORY = `| Bytes | Use | Loads | Stores |
+|---|---|---|---|
+| 0 to 671 | Scratch, and C's stack. | allowed | allowed |
+| 672 to 735 | Nothing. | wrong | wrong |
+| 736 to 799 | The window. \`window\` is always 736. | allowed | wrong |
+| 800 to 863 | Nothing. | wrong | wrong |
+| 864 to 1023 | The output buffer. \`out\` is always 864. Bytes past \`written\` are ignored. | allowed | allowed |
+| 1024 to 65535 | Your constant data. | allowed | wrong |`;
+
+const PROOF = `The proof is symbolic. It covers every possible window, and so every string of every length. It has a fixed budget, and
+a step that outgrows it is \`undecided\` and scores nothing, even if it is right. So prove a new design before you tune it.
+Wide copies, masks, tables and swizzles are cheap to prove. These are dear: a loop that tracks both an input and an
+output offset over 32 bytes or more, many wide loads or stores at offsets that depend on the data, and multiplications
+that mix many input bits, such as a 64-bit hash.`;
+
+export function notes(definition: StringDefinition): KindNotes {
+  return {
+    signature: signature(definition),
+    memory: MEMORY,
+    workload:
+      `Cost is per byte of input, and each step is charged ${COST_TABLE.step} more for the harness's loop. The workload is a fixed,\n` +
+      `shuffled list of valid strings, 1 MiB in all, whose lengths are log-uniform from ${SHORTEST} to ${LONGEST.toLocaleString("en-US")} bytes. ` +
+      "Its shares, by bytes:",
+    proof: PROOF,
+    exampleInput: `hex:${definition.padding}`,
+  };
+}

@@ -1,0 +1,44 @@
+import type { Source } from "../../compilers/source.js";
+import type { TaskLabel } from "../../verifiers/shard.js";
+import type { Abi } from "../../wasm/abi.js";
+import type { Definition } from "./definition.js";
+
+/** All that it takes to check and cost a program. */
+export interface Materials<D extends Definition = Definition> {
+  definition: D;
+  abi: Abi;
+  modules: { given: Uint8Array; oracle: Uint8Array; workload: Uint8Array };
+  /** Whether the given is known to equal the oracle everywhere, and so may stand in for it. */
+  certified: boolean;
+  /** Absent while the task is being frozen. */
+  label?: TaskLabel;
+}
+
+/** One version of a task, with every file checked against its pin. */
+export interface Task extends Materials {
+  name: string;
+  version: number;
+  /** Such as "int-print@1". */
+  id: string;
+  /** Scores compare only within a digest. */
+  digest: string;
+  folder: string;
+  /** Whether this version is one that ships with jbench. */
+  official: boolean;
+  headline: boolean;
+  goal: string;
+  /** Markdown. */
+  spec: string;
+  given: { source: Source; module: Uint8Array };
+  givenCost: number;
+  plainCost: number;
+  workloadSha256: string;
+}
+
+export function labelOf({ id, digest, official }: Task): TaskLabel {
+  return { id, digest, official };
+}
+
+export function scoreOf(task: Pick<Task, "givenCost">, cost: number): number {
+  return Math.log2(task.givenCost / cost);
+}
