@@ -1,8 +1,8 @@
 // The speed and memory of whole sweeps. Usage: npm run bench -- sweep [TASK…]
 import { loadTask, officialTasks, type Task } from "../tasks/machinery/load.js";
 import { LocalRunner } from "../verifiers/local-runner.js";
+import type { NumberSignature } from "../verifiers/numbers/signature.js";
 import { shardsOf } from "../verifiers/shard.js";
-import type { NumberSignature } from "../verifiers/signature.js";
 import { sweep, sweepProblem } from "../verifiers/sweep.js";
 import { bareLoop, disguisedGiven } from "./support/bare-loop.js";
 import { report } from "./support/report.js";

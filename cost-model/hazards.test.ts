@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { assembleWat } from "../compilers/wat/compile.js";
-import { abiOf } from "../verifiers/signature.js";
+import { abiOf } from "../verifiers/numbers/signature.js";
 import { admitted } from "../wasm/admit.js";
 import { GuardedProgram } from "../wasm/guarded-program.js";
 import { OPCODES } from "../wasm/opcodes.js";

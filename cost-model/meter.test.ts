@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { assembleWat } from "../compilers/wat/compile.js";
 import { NaiveCounter } from "../testing/naive-counter.js";
 import { programText, randomProgram } from "../testing/random-program.js";
-import { abiOf } from "../verifiers/signature.js";
+import { abiOf } from "../verifiers/numbers/signature.js";
 import { admitted } from "../wasm/admit.js";
 import { GuardedProgram } from "../wasm/guarded-program.js";
 import { Meter, totalCost } from "./meter.js";

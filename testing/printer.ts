@@ -1,6 +1,6 @@
 import type { ModuleName } from "../tasks/machinery/folder.js";
 import type { Task } from "../tasks/machinery/task.js";
-import { floatOfBits } from "../verifiers/float-bits.js";
+import { floatOfBits } from "../verifiers/numbers/float-bits.js";
 import { NUMBER_TASK_MEMORY } from "../wasm/abi.js";
 
 interface PrinterExports {

@@ -2,10 +2,10 @@ import { createHash } from "node:crypto";
 import { type Cancellable, throwIfCancelled } from "../base/thread-pool.js";
 import { admitted } from "../wasm/admit.js";
 import { LIMITS, ORACLE_LIMITS } from "../wasm/limits.js";
-import { Checker } from "./checker.js";
-import type { Pairing } from "./judge.js";
+import { Checker } from "./numbers/checker.js";
+import type { Pairing } from "./numbers/judge.js";
+import { abiOf } from "./numbers/signature.js";
 import { BLOCK_INPUTS, type Shard, type ShardResult, type SweepProblem } from "./shard.js";
-import { abiOf } from "./signature.js";
 
 const KEPT_CHECKERS = 8;
 

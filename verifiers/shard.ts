@@ -1,5 +1,5 @@
 import type { Mode } from "../wasm/embed.js";
-import type { NumberSignature } from "./signature.js";
+import type { NumberSignature } from "./numbers/signature.js";
 import type { Progress } from "./verdict.js";
 
 /** Outputs are hashed in blocks of this many consecutive inputs, so that shards can be hashed apart. */

@@ -1,7 +1,7 @@
 import { seededRandom } from "../../base/random.js";
 import { assembleWat } from "../../compilers/wat/compile.js";
 import { Meter } from "../../cost-model/meter.js";
-import { abiOf } from "../../verifiers/signature.js";
+import { abiOf } from "../../verifiers/numbers/signature.js";
 import { admitted } from "../../wasm/admit.js";
 import { GuardedProgram } from "../../wasm/guarded-program.js";
 import { type Costs, costsOf } from "./measure.js";

@@ -1,6 +1,6 @@
 import { assembleWat, disassemble } from "../../compilers/wat/compile.js";
 import type { Task } from "../../tasks/machinery/task.js";
-import { CHUNK_INPUTS } from "../../wasm/driver.js";
+import { CHUNK_INPUTS } from "../../verifiers/numbers/driver.js";
 
 /** A module's text, with the one page that jbench gives it whatever it declares. */
 async function withOnePage(module: Uint8Array): Promise<string> {

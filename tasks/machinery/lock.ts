@@ -1,6 +1,6 @@
 import { canonicalJson, sha256 } from "../../base/hash.js";
 import { COST_TABLE } from "../../cost-model/table.js";
-import { abiOf } from "../../verifiers/signature.js";
+import { abiOf } from "../../verifiers/numbers/signature.js";
 import { type Abi, STRING_TASK_ABI } from "../../wasm/abi.js";
 import { LIMITS } from "../../wasm/limits.js";
 import type { Definition } from "./definition.js";

@@ -1,4 +1,4 @@
-import { bitsOfFloat } from "../../verifiers/float-bits.js";
+import { bitsOfFloat } from "../../verifiers/numbers/float-bits.js";
 import { type Regions, tableCode } from "../machinery/generated.js";
 import {
   type Fixed,

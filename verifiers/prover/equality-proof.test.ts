@@ -3,7 +3,7 @@ import { assembleWat } from "../../compilers/wat/compile.js";
 import { loadTask } from "../../tasks/machinery/load.js";
 import { colorHexWat, RARE_COLOR } from "../../testing/color-hex-solutions.js";
 import { colorHexSolutions } from "../../testing/prover-trials.js";
-import { abiOf } from "../signature.js";
+import { abiOf } from "../numbers/signature.js";
 import { decideEquality } from "./equality-proof.js";
 
 const colorHex = loadTask("color-hex");

@@ -1,8 +1,8 @@
 import { Meter, totalCost } from "../../../cost-model/meter.js";
-import { Checker, confirm } from "../../../verifiers/checker.js";
-import { Judge, type Pairing } from "../../../verifiers/judge.js";
-import { parseInput, readInput } from "../../../verifiers/notation.js";
-import { edgeInputs, spreadInputs } from "../../../verifiers/screen-inputs.js";
+import { Checker, confirm } from "../../../verifiers/numbers/checker.js";
+import { Judge, type Pairing } from "../../../verifiers/numbers/judge.js";
+import { parseInput, readInput } from "../../../verifiers/numbers/notation.js";
+import { edgeInputs, spreadInputs } from "../../../verifiers/numbers/screen-inputs.js";
 import { type SweepContext, sweep, sweepProblem } from "../../../verifiers/sweep.js";
 import type { Proof } from "../../../verifiers/verdict.js";
 import { admitted } from "../../../wasm/admit.js";

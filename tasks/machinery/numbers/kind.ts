@@ -1,4 +1,4 @@
-import { inOwnTerms } from "../../../verifiers/notation.js";
+import { inOwnTerms } from "../../../verifiers/numbers/notation.js";
 import type { NumberDefinition } from "../definition.js";
 import type { TaskKind } from "../kind.js";
 import { NumberExaminer } from "./examiner.js";

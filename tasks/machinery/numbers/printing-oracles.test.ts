@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { printerOf } from "../../../testing/printer.js";
 import { shortestByDefinition } from "../../../testing/shortest-decimal.js";
-import { floatOfBits } from "../../../verifiers/float-bits.js";
+import { floatOfBits } from "../../../verifiers/numbers/float-bits.js";
 import { loadTask } from "../load.js";
 import { tabulate } from "../tables/text-table.js";
 

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { packageFile } from "../../../base/package.js";
-import { floatOfBits } from "../../../verifiers/float-bits.js";
+import { floatOfBits } from "../../../verifiers/numbers/float-bits.js";
 
 export interface HardCase {
   x: number;

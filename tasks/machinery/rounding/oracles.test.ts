@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { Compiler } from "../../../compilers/compiler.js";
 import { textSource } from "../../../compilers/source.js";
-import { floatOfBits } from "../../../verifiers/float-bits.js";
+import { floatOfBits } from "../../../verifiers/numbers/float-bits.js";
 import { loadTask } from "../load.js";
 import { readHardCases } from "./hard-cases.js";
 

@@ -1,4 +1,4 @@
-import { seededRandom } from "../base/random.js";
+import { seededRandom } from "../../base/random.js";
 import { bitsOfFloat } from "./float-bits.js";
 import type { NumberSignature } from "./signature.js";
 

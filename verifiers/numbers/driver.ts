@@ -1,10 +1,10 @@
-import type { Abi } from "./abi.js";
-import { asm, type Code } from "./assembler.js";
-import { embed, type Mode } from "./embed.js";
-import { PAGE_BYTES } from "./limits.js";
-import { ModuleBuilder, Scope, type Variable } from "./module-builder.js";
-import type { AttachProbe } from "./probe.js";
-import type { Program } from "./program.js";
+import type { Abi } from "../../wasm/abi.js";
+import { asm, type Code } from "../../wasm/assembler.js";
+import { embed, type Mode } from "../../wasm/embed.js";
+import { PAGE_BYTES } from "../../wasm/limits.js";
+import { ModuleBuilder, Scope, type Variable } from "../../wasm/module-builder.js";
+import type { AttachProbe } from "../../wasm/probe.js";
+import type { Program } from "../../wasm/program.js";
 
 /** The engine swaps in optimised code only between calls, so work is done in chunks of this many inputs. */
 export const CHUNK_INPUTS = 2 ** 13;

@@ -1,8 +1,8 @@
-import { MachineError } from "../base/errors.js";
-import { CHUNK_INPUTS, Driver, type DriverOptions } from "../wasm/driver.js";
+import { MachineError } from "../../base/errors.js";
+import type { Counterexample } from "../verdict.js";
+import { CHUNK_INPUTS, Driver, type DriverOptions } from "./driver.js";
 import { Judge, type Pairing } from "./judge.js";
 import { abiOf } from "./signature.js";
-import type { Counterexample } from "./verdict.js";
 
 export type CheckerOptions = Pick<DriverOptions, "mode" | "feed" | "probe" | "keepOutputs">;
 

@@ -1,4 +1,4 @@
-import { type Abi, NUMBER_TASK_MEMORY } from "../wasm/abi.js";
+import { type Abi, NUMBER_TASK_MEMORY } from "../../wasm/abi.js";
 
 /** What a number task's `run` takes and gives. Its domain is the inputs whose bits are below 2^domainBits. */
 export interface NumberSignature {

@@ -1,7 +1,7 @@
-import { UsageError } from "../base/errors.js";
+import { UsageError } from "../../base/errors.js";
+import type { Counterexample } from "../verdict.js";
 import { floatText, parseFloatBits } from "./float-bits.js";
 import type { NumberSignature } from "./signature.js";
-import type { Counterexample } from "./verdict.js";
 
 export function hexBits(bits: number): string {
   return `0x${bits.toString(16).padStart(8, "0")}`;

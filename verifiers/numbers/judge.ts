@@ -1,11 +1,11 @@
-import { UsageError } from "../base/errors.js";
-import { GuardedProgram } from "../wasm/guarded-program.js";
-import type { AttachProbe } from "../wasm/probe.js";
-import type { Program } from "../wasm/program.js";
+import { UsageError } from "../../base/errors.js";
+import { GuardedProgram } from "../../wasm/guarded-program.js";
+import type { AttachProbe } from "../../wasm/probe.js";
+import type { Program } from "../../wasm/program.js";
+import type { Counterexample } from "../verdict.js";
 import { isNanBits } from "./float-bits.js";
 import { formatInput, formatText, hexBits } from "./notation.js";
 import { abiOf, type NumberSignature } from "./signature.js";
-import type { Counterexample } from "./verdict.js";
 
 /** A program under test, and the one that says what is right. */
 export interface Pairing {
