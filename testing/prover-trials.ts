@@ -4,15 +4,15 @@ import type { StringDefinition } from "../tasks/machinery/definition.js";
 import { loadTask } from "../tasks/machinery/load.js";
 import { paddingOf } from "../tasks/machinery/strings/definition.js";
 import { drawWorkload, workloadBatch } from "../tasks/machinery/strings/workload.js";
-import { Judge } from "../verifiers/numbers/judge.js";
+import { OneInputJudge } from "../verifiers/numbers/one-input.js";
 import type { NumberSignature } from "../verifiers/numbers/signature.js";
 import { decideEquality } from "../verifiers/prover/equality-proof.js";
 import { decideStep } from "../verifiers/prover/step-proof.js";
 import type { ShardRunner } from "../verifiers/shard.js";
 import { batchOf } from "../verifiers/strings/batch.js";
+import { OneStringJudge } from "../verifiers/strings/one-string.js";
 import { SpecReader } from "../verifiers/strings/spec-reader.js";
 import { StepDriver } from "../verifiers/strings/step-driver.js";
-import { StepJudge } from "../verifiers/strings/step-judge.js";
 import { type TokenClass, tokenClasses } from "../verifiers/strings/token-classes.js";
 import { sweep, sweepProblem } from "../verifiers/sweep.js";
 import { admitted } from "../wasm/admit.js";
@@ -39,7 +39,7 @@ export function numberTrial(name: string, runner: ShardRunner): Trial {
     });
     const swept = await sweep(problem, { runner });
     if (outcome.verdict === "proven") return swept.verdict === "proven" ? "proven" : "contradicted";
-    const judge = new Judge({
+    const judge = new OneInputJudge({
       ...shared,
       subject: admitted(module, abi),
       reference: admitted(given.module, abi),
@@ -63,7 +63,9 @@ export function stringTrial(name: string, count: number): Trial {
     const outcome = decideStep({ ...spec, module });
     if (outcome.verdict === "undecided") return "undecided";
     if (outcome.verdict === "refuted") {
-      return new StepJudge(reader, program).rule(outcome.input).wrongAt === 0 ? "refuted" : "contradicted";
+      return new OneStringJudge(reader, program).rule(outcome.input).wrongAt === 0
+        ? "refuted"
+        : "contradicted";
     }
     return "failure" in new StepDriver(program, [strings]).drive(strings) ? "contradicted" : "proven";
   };

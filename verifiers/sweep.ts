@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import type { Cache } from "../base/cache.js";
 import { MachineError } from "../base/errors.js";
 import { canonicalJson, sha256 } from "../base/hash.js";
-import { confirm } from "./numbers/checker.js";
+import { confirm } from "./numbers/failure-finder.js";
 import { pairingOf } from "./run-shard.js";
 import { type ShardResult, type ShardRunner, type SweepProblem, shardsOf } from "./shard.js";
 import { type Counterexample, type Progress, VERIFIER_VERSION } from "./verdict.js";

@@ -2,8 +2,8 @@ import { defaultCacheFolder } from "../../base/cache.js";
 import { type Charge, totalCost } from "../../cost-model/meter.js";
 import { COST_TABLE } from "../../cost-model/table.js";
 import type { Grader } from "../../harness/grading/grader.js";
-import { examinerFor, meanCost } from "../../tasks/machinery/examine.js";
 import type { Task } from "../../tasks/machinery/task.js";
+import { meanCost, verifierFor } from "../../tasks/machinery/verifier-for.js";
 import { admitted } from "../../wasm/admit.js";
 import { fuelOf } from "../../wasm/segments.js";
 import { type Half, type Implementation, implementationsOf } from "./implementations.js";
@@ -58,9 +58,9 @@ export async function compileAll(
 
 async function measureTask(grader: Grader, task: Task, rounds: number): Promise<Point[]> {
   const compiled = await compileAll(grader, task);
-  const examiner = await examinerFor(task, defaultCacheFolder());
+  const verifier = await verifierFor(task, defaultCacheFolder());
   const costs = compiled.map(({ name, module }) => {
-    const screening = examiner.screen(admitted(module, task.abi), []);
+    const screening = verifier.screen(admitted(module, task.abi), []);
     if ("counterexample" in screening)
       throw new Error(`${name} is wrong on ${screening.counterexample.input}.`);
     const { measurement } = screening;

@@ -13,7 +13,7 @@ import { type Progress, type Proof, VERIFIER_VERSION } from "../../verifiers/ver
 import { admit, admitted } from "../../wasm/admit.js";
 import type { Program } from "../../wasm/program.js";
 import type { Grade, PassingGrade, UnscoredGrade } from "./grade-result.js";
-import runScreen, { type ScreenJob, type ScreenOutcome, sharedExaminer } from "./screen-job.js";
+import runScreen, { type ScreenJob, type ScreenOutcome, sharedVerifier } from "./screen-job.js";
 
 export interface GraderOptions {
   /** By default, one for each core. */
@@ -131,10 +131,10 @@ export class Grader {
     const key = JSON.stringify([moduleSha256, task.digest, task.certified, VERIFIER_VERSION]);
     let proof = proofs.getJson<Proof>(key);
     if (!proof) {
-      const examiner = await sharedExaminer(task, this.#cacheFolder);
+      const verifier = await sharedVerifier(task, this.#cacheFolder);
       proof = await this.#proofSlot(() => {
         options.signal?.throwIfAborted();
-        return examiner.prove(admitted(module, task.abi), this.sweepContext(options));
+        return verifier.prove(admitted(module, task.abi), this.sweepContext(options));
       });
       proofs.putJson(key, proof);
     }
@@ -159,7 +159,7 @@ export class Grader {
   /** Compiles, and then screens (`quick`) or proves. */
   async grade(task: Task, source: Source, options: ProveOptions & { quick?: boolean } = {}): Promise<Grade> {
     // Compilers run in other processes, so this thread can get ready to screen meanwhile.
-    const prepare = async () => (await sharedExaminer(task, this.#cacheFolder)).prepare?.();
+    const prepare = async () => (await sharedVerifier(task, this.#cacheFolder)).prepare?.();
     const [compilation] = await Promise.all([this.compile(source), this.#screeners ? undefined : prepare()]);
     if ("reason" in compilation) return rejectedGrade(task, compilation.reason);
     return this[options.quick ? "screen" : "prove"](task, compilation.module, { ...options, source });
@@ -169,7 +169,7 @@ export class Grader {
   async attempt(task: Task, module: Uint8Array, input: string): Promise<Attempt | { reason: string }> {
     const admission = admit(module, task.abi);
     if ("reason" in admission) return { reason: admission.reason };
-    return (await sharedExaminer(task, this.#cacheFolder)).attempt(admission.program, input);
+    return (await sharedVerifier(task, this.#cacheFolder)).attempt(admission.program, input);
   }
 
   /** For running a sweep on this grader's threads, with its checkpoints. */

@@ -3,14 +3,14 @@ import { UsageError } from "../../base/errors.js";
 import { sha256 } from "../../base/hash.js";
 import type { Source } from "../../compilers/source.js";
 import { type Breakdown, breakDown } from "../../cost-model/profile.js";
-import { meanCost } from "../../tasks/machinery/examine.js";
 import type { Measurement } from "../../tasks/machinery/kind.js";
 import { scoreOf, type Task } from "../../tasks/machinery/task.js";
+import { meanCost } from "../../tasks/machinery/verifier-for.js";
 import { admit } from "../../wasm/admit.js";
 import type { Program } from "../../wasm/program.js";
 import type { Grade } from "./grade-result.js";
 import { type Grader, rejectedGrade } from "./grader.js";
-import { sharedExaminer } from "./screen-job.js";
+import { sharedVerifier } from "./screen-job.js";
 
 /** What `jbench profile --json` prints. */
 export interface Profile extends Breakdown {
@@ -68,8 +68,8 @@ export async function profileSource(
   if ("reason" in admission) return unscored();
 
   const { program } = admission;
-  const examiner = await sharedExaminer(task, defaultCacheFolder());
-  const screening = examiner.screen(program, remembered);
+  const verifier = await sharedVerifier(task, defaultCacheFolder());
+  const screening = verifier.screen(program, remembered);
   if ("counterexample" in screening) return unscored();
   const { measurement } = screening;
   const profile: Profile = {

@@ -1,7 +1,7 @@
 import { type Cancellable, throwIfCancelled } from "../../base/thread-pool.js";
-import { examinerFor, meanCost } from "../../tasks/machinery/examine.js";
-import type { Examiner } from "../../tasks/machinery/kind.js";
+import type { TaskVerifier } from "../../tasks/machinery/kind.js";
 import type { Task } from "../../tasks/machinery/task.js";
+import { meanCost, verifierFor } from "../../tasks/machinery/verifier-for.js";
 import type { Counterexample } from "../../verifiers/verdict.js";
 import { admit } from "../../wasm/admit.js";
 
@@ -16,16 +16,16 @@ export type ScreenOutcome =
   { cost: number; inputsChecked: number | null } | { counterexample: Counterexample } | { reason: string };
 
 /** Each holds a workload of some megabytes. */
-const KEPT_EXAMINERS = 12;
-const examiners = new Map<string, Promise<Examiner>>();
+const KEPT_VERIFIERS = 12;
+const verifiers = new Map<string, Promise<TaskVerifier>>();
 
-/** This thread's examiner for a task. */
-export function sharedExaminer(task: Task, cache: string | null): Promise<Examiner> {
+/** This thread's verifier for a task. */
+export function sharedVerifier(task: Task, cache: string | null): Promise<TaskVerifier> {
   const key = JSON.stringify([task.digest, task.certified, task.definition.edges, cache]);
-  const examiner = examiners.get(key) ?? examinerFor(task, cache);
-  examiners.set(key, examiner);
-  if (examiners.size > KEPT_EXAMINERS) examiners.delete(examiners.keys().next().value as string);
-  return examiner;
+  const verifier = verifiers.get(key) ?? verifierFor(task, cache);
+  verifiers.set(key, verifier);
+  if (verifiers.size > KEPT_VERIFIERS) verifiers.delete(verifiers.keys().next().value as string);
+  return verifier;
 }
 
 /** Admits, screens and costs one module on this thread. It is the entry point of the screening workers. */
@@ -34,7 +34,7 @@ export default async function runScreen(job: Cancellable<ScreenJob>): Promise<Sc
   const { task, module, remembered, cache } = job;
   const admission = admit(module, task.abi);
   if ("reason" in admission) return { reason: admission.reason };
-  const screening = (await sharedExaminer(task, cache)).screen(admission.program, remembered);
+  const screening = (await sharedVerifier(task, cache)).screen(admission.program, remembered);
   if ("counterexample" in screening) return screening;
   return { cost: meanCost(screening.measurement), inputsChecked: screening.inputsChecked };
 }

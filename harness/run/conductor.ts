@@ -14,12 +14,12 @@ import { Budget } from "./budget.js";
 import { Collector } from "./collector.js";
 import type { Crew } from "./crew.js";
 import { runPath } from "./folder.js";
-import { Grading, type RunGrader } from "./grading.js";
 import type { Recorder } from "./recorder.js";
 import type { Row } from "./rows.js";
 import { unrecordedMismatch } from "./served.js";
 import type { RunState } from "./state.js";
 import { type RunStatus, statusOf } from "./status.js";
+import { type RunGrader, SubmissionQueue } from "./submission-queue.js";
 import { hashTranscript } from "./transcript.js";
 
 const POLL_MS = 200;
@@ -52,7 +52,7 @@ export class Conductor {
   /** Aborted, with the error, when the run cannot go on in this process. */
   readonly #halt = new AbortController();
   readonly #stopAgent = new AbortController();
-  readonly #grading: Grading;
+  readonly #submissions: SubmissionQueue;
   #driver?: AgentDriver;
 
   constructor(recorder: Recorder, conduct: Conduct) {
@@ -62,7 +62,7 @@ export class Conductor {
     this.#recorder = recorder;
     this.#conduct = conduct;
     this.#workspace = ended ? workspace : realpathSync.native(workspace);
-    this.#grading = new Grading(recorder, conduct.task, conduct.grader, {
+    this.#submissions = new SubmissionQueue(recorder, conduct.task, conduct.grader, {
       signal: this.#halt.signal,
       onFatal: (error) => this.#fail(error),
       onCounterexample: (input) => rememberCounterexample(this.#workspace, input),
@@ -80,19 +80,19 @@ export class Conductor {
     recorder.listen((row) => onRow?.(row, recorder.state));
     const report = this.#every(REPORT_MS, () => {
       recorder.saveClock();
-      onStatus?.(statusOf(recorder, this.#grading.proving));
+      onStatus?.(statusOf(recorder, this.#submissions.proving));
     });
     try {
       this.#open();
-      this.#grading.wake();
+      this.#submissions.wake();
       if (!recorder.state.ended) await this.#work();
-      await this.#grading.settle();
+      await this.#submissions.settle();
       this.#halt.signal.throwIfAborted();
       await this.#complete();
     } catch (error) {
       this.#fail(error);
       recorder.clock.stop();
-      await this.#grading.idle();
+      await this.#submissions.idle();
       throw this.#halt.signal.reason;
     } finally {
       clearInterval(report);

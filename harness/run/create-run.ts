@@ -9,9 +9,9 @@ import type { Task } from "../../tasks/machinery/task.js";
 import { passes } from "../grading/grade-result.js";
 import type { RunConfig, TaskIdentity } from "./config.js";
 import { isRunFolder, RUN_FILES, runPath, storeModule, storeSource } from "./folder.js";
-import type { RunGrader } from "./grading.js";
 import { writeLedger } from "./ledger-writer.js";
 import { isLockFile, lockFolder } from "./lock.js";
+import type { RunGrader } from "./submission-queue.js";
 
 export function identityOf({ name, version, digest, official, headline, givenCost }: Task): TaskIdentity {
   return { name, version, digest, official, headline, givenCost };

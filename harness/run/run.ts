@@ -11,12 +11,12 @@ import type { RunConfig, RunSettings } from "./config.js";
 import { claimRunFolder, createRun, type NewRun } from "./create-run.js";
 import { type Agents, assembleCrew, type Crew, reassembleCrew, withoutSecrets } from "./crew.js";
 import { runPath } from "./folder.js";
-import type { RunGrader } from "./grading.js";
 import { readLedger } from "./ledger.js";
 import { lockFolder } from "./lock.js";
 import { type Run, readRun } from "./read-run.js";
 import { Recorder } from "./recorder.js";
 import { agentOptionsOf } from "./settings.js";
+import type { RunGrader } from "./submission-queue.js";
 import { withOutbox } from "./watched-workspace.js";
 
 export interface RunOptions extends RunObserver {

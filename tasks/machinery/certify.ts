@@ -2,10 +2,10 @@ import { sha256 } from "../../base/hash.js";
 import type { SweepContext } from "../../verifiers/sweep.js";
 import { VERIFIER_VERSION } from "../../verifiers/verdict.js";
 import { CERTIFICATE_FILE, type Certificate, readCertificate } from "./certificate.js";
-import { examinerFor } from "./examine.js";
 import { TaskFolder } from "./folder.js";
 import { disagreement } from "./freeze.js";
 import type { Task } from "./task.js";
+import { verifierFor } from "./verifier-for.js";
 
 /** `stored` says whether the folder's certificate was written now, or was there and agrees. */
 export type CertifyOutcome =
@@ -13,7 +13,7 @@ export type CertifyOutcome =
 
 /** Checks the given against the oracle on the whole domain, and records that in the task's folder. */
 export async function certifyTask(task: Task, context: SweepContext): Promise<CertifyOutcome> {
-  const outcome = await (await examinerFor(task, null)).certify(context);
+  const outcome = await (await verifierFor(task, null)).certify(context);
   if (outcome.verdict === "wrong")
     return { problem: disagreement(task.given.source.name, outcome.counterexample) };
   if (outcome.verdict === "undecided") return { problem: outcome.reason };

@@ -8,14 +8,14 @@ import { LIMITS } from "../../wasm/limits.js";
 import { mutantsOf } from "../../wasm/mutants.js";
 import type { Program } from "../../wasm/program.js";
 import { certifyTask } from "./certify.js";
-import { examinerFor, meanCost } from "./examine.js";
 import { MODULE_NAMES, PLAIN_FILES, TaskFolder } from "./folder.js";
 import { buildFile, disagreement, freezeTask } from "./freeze.js";
-import { type Examiner, kindOf } from "./kind.js";
+import { kindOf, type TaskVerifier } from "./kind.js";
 import { changedSources, readTask } from "./load.js";
 import { isOfficialFolder } from "./locate.js";
 import { LOCK_FILE, type Lock } from "./lock.js";
 import { scoreOf, type Task } from "./task.js";
+import { meanCost, verifierFor } from "./verifier-for.js";
 
 export interface Finding {
   check: string;
@@ -40,10 +40,10 @@ class TaskChecks {
   /** A string task's proofs take seconds: too long for each mutant, but not for the given and the plain starts. */
   readonly #provesQuickly: boolean;
 
-  /** `examiner` compares with the oracle, whatever the certificate says. */
+  /** `verifier` compares with the oracle, whatever the certificate says. */
   constructor(
     readonly task: Task,
-    readonly examiner: Examiner,
+    readonly verifier: TaskVerifier,
     readonly compiler: Compiler,
     readonly context: SweepContext,
   ) {
@@ -80,7 +80,7 @@ class TaskChecks {
   }
 
   async limits(): Promise<Outcome> {
-    const screening = this.examiner.screen(this.#given, []);
+    const screening = this.verifier.screen(this.#given, []);
     if ("counterexample" in screening)
       return failed(disagreement(this.task.given.source.name, screening.counterexample));
     const cost = meanCost(screening.measurement);
@@ -115,10 +115,10 @@ class TaskChecks {
     if (!this.#folder.has(file)) return warning("there is none, so `jbench init --lang c` will not work");
     const admission = admit((await buildFile(this.#folder, file, this.compiler)).module, this.task.abi);
     if ("reason" in admission) return failed(admission.reason);
-    const screening = this.examiner.screen(admission.program, []);
+    const screening = this.verifier.screen(admission.program, []);
     if ("counterexample" in screening) return failed(disagreement(file, screening.counterexample));
     const proof = this.#provesQuickly
-      ? await this.examiner.prove(admission.program, this.context)
+      ? await this.verifier.prove(admission.program, this.context)
       : undefined;
     if (proof?.verdict === "wrong") return failed(disagreement(file, proof.counterexample));
     if (proof?.verdict === "undecided") return failed(proof.reason);
@@ -134,10 +134,10 @@ class TaskChecks {
     let refuted = 0;
     for (const { module } of mutants) {
       const program = admit(module, this.task.abi);
-      if ("reason" in program || "counterexample" in this.examiner.screen(program.program, [])) refuted++;
+      if ("reason" in program || "counterexample" in this.verifier.screen(program.program, [])) refuted++;
       else if (
         this.#isSmall &&
-        (await this.examiner.prove(program.program, this.context)).verdict === "wrong"
+        (await this.verifier.prove(program.program, this.context)).verdict === "wrong"
       )
         refuted++;
     }
@@ -177,7 +177,7 @@ export async function* checkTask(
 
   const checks = new TaskChecks(
     task,
-    await examinerFor({ ...task, certified: false }, null),
+    await verifierFor({ ...task, certified: false }, null),
     compiler,
     context,
   );

@@ -7,7 +7,6 @@ import { admit } from "../../wasm/admit.js";
 import { LIMITS, type Limits, ORACLE_LIMITS } from "../../wasm/limits.js";
 import type { Program } from "../../wasm/program.js";
 import { parseDefinition } from "./definition.js";
-import { meanCost } from "./examine.js";
 import {
   DEFINITION_FILE,
   frozenFileOf,
@@ -21,6 +20,7 @@ import { kindOf } from "./kind.js";
 import { readTask } from "./load.js";
 import { abiOfDefinition, digestOf, LOCK_FILE, type Lock } from "./lock.js";
 import type { Task } from "./task.js";
+import { meanCost } from "./verifier-for.js";
 
 interface Built {
   module: Uint8Array;
@@ -73,20 +73,20 @@ export async function freezeTask(folder: TaskFolder, compiler: Compiler): Promis
   const kind = await kindOf(definition);
   const workload = kind.drawWorkload(definition, built.workload.module, built.oracle.module);
   const modules = byModule(({ module }) => module);
-  const examiner = kind.examiner({ definition, abi, modules, certified: false }, () => workload);
+  const verifier = kind.verifier({ definition, abi, modules, certified: false }, () => workload);
   const costOf = (file: string, module: Uint8Array): number => {
     const program = admitFile(file, module, LIMITS);
     // The screen skips an edge case that is no input, where the author should hear of it.
     for (const edge of definition.edges ?? []) {
       try {
-        examiner.attempt(program, edge);
+        verifier.attempt(program, edge);
       } catch (error) {
         throw error instanceof UsageError
           ? new UsageError(`Trying the edges of ${DEFINITION_FILE}: ${error.message}`)
           : error;
       }
     }
-    const screening = examiner.screen(program, []);
+    const screening = verifier.screen(program, []);
     if ("counterexample" in screening) throw new UsageError(disagreement(file, screening.counterexample));
     return meanCost(screening.measurement);
   };

@@ -26,7 +26,7 @@ export type Certification =
   | Exclude<Proof, { verdict: "proven" }>;
 
 /** Checks and costs programs for one task version. */
-export interface Examiner {
+export interface TaskVerifier {
   /** Does the part of a first screen that needs no program, for a caller that is waiting for one. */
   prepare?(): void;
   /** Tries the remembered inputs first, and skips any that is no input of the task. */
@@ -56,7 +56,7 @@ export interface TaskKind<D extends Definition = Definition> {
   /** Runs the task's workload module. The bytes are what `workloadSha256` pins. */
   drawWorkload(definition: D, module: Uint8Array, oracle: Uint8Array): Uint8Array;
   /** `workload` is called only when a program is costed. */
-  examiner(materials: Materials<D>, workload: () => Uint8Array, keep?: Keep): Examiner;
+  verifier(materials: Materials<D>, workload: () => Uint8Array, keep?: Keep): TaskVerifier;
   /** A counterexample or an attempt, as a person would like to read it. */
   inOwnTerms(definition: D, counterexample: Counterexample): Counterexample;
   notes(definition: D): KindNotes;

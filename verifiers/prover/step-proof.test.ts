@@ -12,8 +12,8 @@ import {
 } from "../../testing/percent-task.js";
 import { STRING_TASK_ABI } from "../../wasm/abi.js";
 import { admitted } from "../../wasm/admit.js";
+import { OneStringJudge } from "../strings/one-string.js";
 import { SpecReader } from "../strings/spec-reader.js";
-import { StepJudge } from "../strings/step-judge.js";
 import { decideStep } from "./step-proof.js";
 
 const spec = await percentSpec();
@@ -131,7 +131,8 @@ describe.each(["backward", "forward"])("reading the window %s", (direction) => {
         input: text,
       });
       expect(
-        new StepJudge(new SpecReader(spec), admitted(module, STRING_TASK_ABI)).rule(outcome.input).wrongAt,
+        new OneStringJudge(new SpecReader(spec), admitted(module, STRING_TASK_ABI)).rule(outcome.input)
+          .wrongAt,
       ).toBe(0);
     },
   );

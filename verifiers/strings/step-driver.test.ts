@@ -7,9 +7,9 @@ import { readerOf, STRING_TASKS } from "../../testing/string-tasks.js";
 import { admit, admitted } from "../../wasm/admit.js";
 import { mutantsOf } from "../../wasm/mutants.js";
 import { batchOf } from "./batch.js";
+import { OneStringJudge } from "./one-string.js";
 import { screenStrings } from "./screen-strings.js";
 import { StepDriver } from "./step-driver.js";
-import { StepJudge } from "./step-judge.js";
 import { tokenClasses } from "./token-classes.js";
 
 /** Each class as "bytes consumed > bytes written". */
@@ -66,7 +66,7 @@ describe.each(STRING_TASKS)("%s", async (name) => {
     )) {
       const { program } = admit(module, task.abi);
       if (!program) continue;
-      const [driver, judge] = [new StepDriver(program, readings), new StepJudge(reader, program)];
+      const [driver, judge] = [new StepDriver(program, readings), new OneStringJudge(reader, program)];
       const fast = readings.map((reading) => driver.drive(reading).steps?.[0]);
       const plain = sample
         .map((string) => judge.rule(string))

@@ -13,7 +13,7 @@ export type Drive = { failure: Uint8Array } | { steps: number[] };
 
 /**
  * The harness's loop in WebAssembly, for speed: it runs a step over every string of a reading and checks each
- * step against the spec. It says only which string failed. `StepJudge` states the same rules, and says why.
+ * step against the spec. It says only which string failed. `OneStringJudge` states the same rules, and says why.
  */
 export class StepDriver {
   readonly memory: ArrayBuffer;

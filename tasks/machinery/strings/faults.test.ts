@@ -3,8 +3,8 @@ import { textSource } from "../../../compilers/source.js";
 import { Grader } from "../../../harness/grading/grader.js";
 import { stepSource } from "../../../testing/string-tasks.js";
 import { admitted } from "../../../wasm/admit.js";
-import { examinerFor } from "../examine.js";
 import { loadTask } from "../load.js";
+import { verifierFor } from "../verifier-for.js";
 
 // The real prover, on a budget that these small steps fit in, and that runs out in a moment.
 vi.mock("../../../verifiers/prover/prover.js", async (original) => {
@@ -43,7 +43,7 @@ async function load({ name, source }) {
 /** The prover alone must refute the step, with an input that `try` replays. Gives what the screen found. */
 async function refute(step, expected) {
   const { task, module, program } = await load(step);
-  const proof = await (await examinerFor(task, null)).prove(program, {});
+  const proof = await (await verifierFor(task, null)).prove(program, {});
   const screened = await grader.screen(task, module);
   expect(proof.verdict).toBe("wrong");
   for (const { counterexample } of [proof, screened].filter(({ verdict }) => verdict === "wrong")) {

@@ -20,7 +20,7 @@ type Step =
   { consumed: number; output: Uint8Array } | { invalid: true } | { fault: string; returned: boolean };
 
 /** The harness's loop over one string, written plainly and under every guard. It is the authority on a string. */
-export class StepJudge {
+export class OneStringJudge {
   readonly subject: GuardedProgram;
 
   constructor(

@@ -5,8 +5,8 @@ import { seededRandom } from "../../base/random.js";
 import { temporaryFolder } from "../../testing/cli.js";
 import { admitted } from "../../wasm/admit.js";
 import { mutantsOf } from "../../wasm/mutants.js";
-import { examinerFor, meanCost } from "./examine.js";
 import { loadTask } from "./load.js";
+import { meanCost, verifierFor } from "./verifier-for.js";
 
 test("what the cache keeps of a string task changes no cost and no counterexample", async () => {
   const task = loadTask("json-unescape");
@@ -16,9 +16,9 @@ test("what the cache keeps of a string task changes no cost and no counterexampl
     ...mutantsOf(given, 3, seededRandom(1)).map(({ module }) => admitted(module, task.abi)),
   ];
   async function outcomes(cache) {
-    const examiner = await examinerFor(task, cache);
+    const verifier = await verifierFor(task, cache);
     return programs
-      .map((program) => examiner.screen(program, []))
+      .map((program) => verifier.screen(program, []))
       .map((found) => found.counterexample ?? meanCost(found.measurement));
   }
   const cache = temporaryFolder();

@@ -41,7 +41,7 @@ function proofResultOf(grade: Grade): ProofResult {
  * Screens submissions in order, and meanwhile proves those that could lie on the curve, best first. Both
  * find their work in the run's state and their bytes in its folder, so a resume is no special case.
  */
-export class Grading {
+export class SubmissionQueue {
   proving?: Progress & { submission: number };
   readonly #recorder: Recorder;
   readonly #task: Task;

@@ -4,8 +4,8 @@ import { expect, test } from "vitest";
 import { assembleWat, disassemble } from "../../../compilers/wat/compile.js";
 import { admitted } from "../../../wasm/admit.js";
 import { parseDefinition } from "../definition.js";
-import { examinerFor } from "../examine.js";
 import { loadTask } from "../load.js";
+import { verifierFor } from "../verifier-for.js";
 
 const task = loadTask("hilbert-index@1");
 const noSweep = { runner: { capacity: 1, run: () => Promise.reject(new Error("It was swept.")) } };
@@ -15,7 +15,7 @@ async function proveGivenAfter(prefix) {
     /\(func \S+ \(export "run"\).*\n(\s*\(local .*\n)?/,
     `$&${prefix}\n`,
   );
-  return (await examinerFor(task, null)).prove(admitted(await assembleWat(text), task.abi), noSweep);
+  return (await verifierFor(task, null)).prove(admitted(await assembleWat(text), task.abi), noSweep);
 }
 
 test("the symbolic prover takes the sweep's place where it finishes", async () => {

@@ -1,7 +1,7 @@
 import { Meter, totalCost } from "../../../cost-model/meter.js";
-import { Checker, confirm } from "../../../verifiers/numbers/checker.js";
-import { Judge, type Pairing } from "../../../verifiers/numbers/judge.js";
+import { confirm, FailureFinder } from "../../../verifiers/numbers/failure-finder.js";
 import { parseInput, readInput } from "../../../verifiers/numbers/notation.js";
+import { OneInputJudge, type Pairing } from "../../../verifiers/numbers/one-input.js";
 import { edgeInputs, spreadInputs } from "../../../verifiers/numbers/screen-inputs.js";
 import { type SweepContext, sweep, sweepProblem } from "../../../verifiers/sweep.js";
 import type { Proof } from "../../../verifiers/verdict.js";
@@ -10,7 +10,7 @@ import type { Mode } from "../../../wasm/embed.js";
 import { ORACLE_LIMITS } from "../../../wasm/limits.js";
 import type { Program } from "../../../wasm/program.js";
 import type { NumberDefinition } from "../definition.js";
-import type { Attempt, Certification, Examiner, Screening } from "../kind.js";
+import type { Attempt, Certification, Screening, TaskVerifier } from "../kind.js";
 import type { Materials } from "../task.js";
 import { classSizes, splitWorkload } from "./workload.js";
 
@@ -19,7 +19,7 @@ type FixedInputs = { edges: Uint32Array; spread: Uint32Array } & ReturnType<type
 /** Small, since a failed attempt is time added to the sweep. */
 const SYMBOLIC_BUDGET = { steps: 8e6, nodes: 2 ** 23 };
 
-export class NumberExaminer implements Examiner {
+export class NumberVerifier implements TaskVerifier {
   readonly #signature: NumberDefinition;
   /** The given is much the faster of the two, but only a certificate makes it the truth. */
   readonly #reference: Program;
@@ -54,11 +54,11 @@ export class NumberExaminer implements Examiner {
     // One module serves every list, so that it is compiled and optimised once.
     const pairing = this.#pair(program);
     const meter = new Meter(program, signature.classes.length);
-    const checker = new Checker(pairing, { mode: this.mode, feed: "list", probe: meter.attach });
+    const finder = new FailureFinder(pairing, { mode: this.mode, feed: "list", probe: meter.attach });
     let failure =
-      checker.firstFailureIn(named) ?? checker.firstFailureIn(edges) ?? checker.firstFailureIn(spread);
-    meter.reset(checker.driver.memory);
-    failure ??= checker.firstFailureIn(inputs, groups);
+      finder.firstFailureIn(named) ?? finder.firstFailureIn(edges) ?? finder.firstFailureIn(spread);
+    meter.reset(finder.driver.memory);
+    failure ??= finder.firstFailureIn(inputs, groups);
     if (failure !== undefined) return { counterexample: confirm(pairing, failure) };
 
     const classes = classSizes(signature).map((units, index) => ({
@@ -67,7 +67,7 @@ export class NumberExaminer implements Examiner {
       overhead: 0,
     }));
     return {
-      measurement: { charges: meter.read(checker.driver.memory), classes },
+      measurement: { charges: meter.read(finder.driver.memory), classes },
       inputsChecked: named.length + edges.length + spread.length + inputs.length,
     };
   }
@@ -94,7 +94,7 @@ export class NumberExaminer implements Examiner {
   attempt(program: Program, input: string): Attempt {
     const bits = parseInput(this.#signature, input);
     const meter = new Meter(program);
-    const judge = new Judge(this.#pair(program), meter.attach);
+    const judge = new OneInputJudge(this.#pair(program), meter.attach);
     const { returned, ...ruling } = judge.rule(bits);
     return { ...ruling, cost: returned ? totalCost(meter.read(judge.subject.memory)) : null };
   }

@@ -28,7 +28,7 @@ interface Answer {
 }
 
 /** Rules on one input at a time, with every guard in place. It defines what "the same result" means. */
-export class Judge {
+export class OneInputJudge {
   readonly subject: GuardedProgram;
   readonly #reference: GuardedProgram;
   readonly #signature: NumberSignature;

@@ -5,24 +5,24 @@ import type { TokenSpec } from "../../../verifiers/prover/problems.js";
 import { checkSpec, proveStep } from "../../../verifiers/prover/prover.js";
 import { batchOf } from "../../../verifiers/strings/batch.js";
 import { formatInput, type Notation, parseInput, readInput } from "../../../verifiers/strings/notation.js";
+import { OneStringJudge } from "../../../verifiers/strings/one-string.js";
 import { screenStrings } from "../../../verifiers/strings/screen-strings.js";
 import { type Reading, SpecReader } from "../../../verifiers/strings/spec-reader.js";
 import { StepDriver } from "../../../verifiers/strings/step-driver.js";
-import { StepJudge } from "../../../verifiers/strings/step-judge.js";
 import { tokenClasses } from "../../../verifiers/strings/token-classes.js";
 import type { SweepContext } from "../../../verifiers/sweep.js";
 import type { Counterexample, Proof } from "../../../verifiers/verdict.js";
 import { admitted } from "../../../wasm/admit.js";
 import type { Program } from "../../../wasm/program.js";
 import type { StringDefinition } from "../definition.js";
-import type { Attempt, Certification, Examiner, Keep, Screening } from "../kind.js";
+import type { Attempt, Certification, Keep, Screening, TaskVerifier } from "../kind.js";
 import type { Materials } from "../task.js";
 import { notationOf, paddingOf } from "./definition.js";
 import { workloadBatch } from "./workload.js";
 
 type Context = Pick<SweepContext, "signal">;
 
-export class StringExaminer implements Examiner {
+export class StringVerifier implements TaskVerifier {
   readonly #spec: TokenSpec;
   readonly #notation: Notation;
   readonly #reader: SpecReader;
@@ -80,7 +80,7 @@ export class StringExaminer implements Examiner {
   attempt(program: Program, input: string): Attempt {
     const string = parseInput(this.#notation, input);
     const meter = new Meter(program);
-    const judge = new StepJudge(this.#reader, program, meter.attach);
+    const judge = new OneStringJudge(this.#reader, program, meter.attach);
     const { expected, actual, wrongAt, steps } = judge.rule(string);
     const cost =
       steps === undefined ? null : totalCost(meter.read(judge.subject.memory)) + COST_TABLE.step * steps;
@@ -135,7 +135,7 @@ export class StringExaminer implements Examiner {
 
   /** A counterexample is shown only once the plain loop has really failed on it here. */
   #confirm(program: Program, suspect: Uint8Array): Counterexample {
-    const judge = new StepJudge(this.#reader, program);
+    const judge = new OneStringJudge(this.#reader, program);
     const string = judge.shorten(suspect);
     const { expected, actual, wrongAt } = judge.rule(string);
     const input = formatInput(this.#notation, string);

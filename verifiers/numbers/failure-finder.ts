@@ -1,22 +1,22 @@
 import { MachineError } from "../../base/errors.js";
 import type { Counterexample } from "../verdict.js";
 import { CHUNK_INPUTS, Driver, type DriverOptions } from "./driver.js";
-import { Judge, type Pairing } from "./judge.js";
+import { OneInputJudge, type Pairing } from "./one-input.js";
 import { abiOf } from "./signature.js";
 
-export type CheckerOptions = Pick<DriverOptions, "mode" | "feed" | "probe" | "keepOutputs">;
+export type FailureFinderOptions = Pick<DriverOptions, "mode" | "feed" | "probe" | "keepOutputs">;
 
 /** Finds the first input on which a subject is wrong: the driver finds the chunk, and the judge the input. */
-export class Checker {
+export class FailureFinder {
   readonly driver: Driver;
   readonly #pairing: Pairing;
 
-  constructor(pairing: Pairing, options: CheckerOptions) {
+  constructor(pairing: Pairing, options: FailureFinderOptions) {
     this.#pairing = pairing;
     this.driver = new Driver({ ...pairing, ...options, abi: abiOf(pairing.signature) });
   }
 
-  /** For a checker fed by range. `onChunk` is given the outputs of each chunk that agreed, if they are kept. */
+  /** For a finder fed by range. `onChunk` is given the outputs of each chunk that agreed, if they are kept. */
   firstFailureFrom(
     first: number,
     count: number,
@@ -32,7 +32,7 @@ export class Checker {
     return undefined;
   }
 
-  /** For a checker fed by list. `groups` holds each input's class, for the probe. */
+  /** For a finder fed by list. `groups` holds each input's class, for the probe. */
   firstFailureIn(inputs: Uint32Array, groups?: Uint8Array): number | undefined {
     for (let done = 0; done < inputs.length; done += CHUNK_INPUTS) {
       const chunk = inputs.subarray(done, done + CHUNK_INPUTS);
@@ -44,7 +44,7 @@ export class Checker {
   }
 
   #single(chunk: Uint32Array): number {
-    const judge = new Judge(this.#pairing);
+    const judge = new OneInputJudge(this.#pairing);
     const failure = chunk.find((input) => !judge.agrees(input));
     if (failure === undefined) throw unconfirmed(chunk[0]);
     return failure;
@@ -53,7 +53,7 @@ export class Checker {
 
 /** A counterexample is shown only once the plain path has failed on it here. */
 export function confirm(pairing: Pairing, bits: number): Counterexample {
-  const { input, expected, actual, right } = new Judge(pairing).rule(bits);
+  const { input, expected, actual, right } = new OneInputJudge(pairing).rule(bits);
   if (right) throw unconfirmed(bits);
   return { input, expected, actual };
 }

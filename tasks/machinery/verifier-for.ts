@@ -5,7 +5,7 @@ import { sha256 } from "../../base/hash.js";
 import { manifest } from "../../base/package.js";
 import { totalCost } from "../../cost-model/meter.js";
 import { VERIFIER_VERSION } from "../../verifiers/verdict.js";
-import { type Examiner, type Keep, kindOf, type Measurement } from "./kind.js";
+import { type Keep, kindOf, type Measurement, type TaskVerifier } from "./kind.js";
 import { labelOf, type Task } from "./task.js";
 
 /** The mean cost of a call, or of a byte of input. Totals are whole numbers far below 2^53, and so exact. */
@@ -16,7 +16,7 @@ export function meanCost({ charges, classes }: Measurement): number {
 }
 
 /** `cache` is the cache's folder, or null for none. The workload is checked against its pin either way. */
-export async function examinerFor(task: Task, cache: string | null): Promise<Examiner> {
+export async function verifierFor(task: Task, cache: string | null): Promise<TaskVerifier> {
   const kind = await kindOf(task.definition);
   const load = (): Uint8Array => {
     const workloads = new Cache(cache, "workloads");
@@ -36,7 +36,7 @@ export async function examinerFor(task: Task, cache: string | null): Promise<Exa
     workload ??= load();
     return workload;
   };
-  return kind.examiner(
+  return kind.verifier(
     { ...task, label: labelOf(task) },
     loadOnce,
     cache === null ? undefined : keeper(task, cache),
