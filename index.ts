@@ -1,6 +1,7 @@
 // The public API. Whatever is exported here keeps working in every later version; all else is internal.
 
-import { decodeText, type Language } from "./compilers/source.js";
+import type { Language } from "./compilers/languages.js";
+import { decodeText } from "./compilers/source.js";
 import {
   createPool,
   type GradeRequest,

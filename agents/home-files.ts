@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../base/errors.js";
-import { readSmallFile } from "../compilers/source.js";
+import { readSmallFile } from "../base/small-file.js";
 
 /**
  * Frees a path inside an agent's home, makes its folders, and gives it. The agent may have left links there in an

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { UsageError } from "../base/errors.js";
 import { packageFile } from "../base/package.js";
+import { extensionsInWords } from "../compilers/languages.js";
 import { languageOf } from "../compilers/source.js";
 import type { Adapter } from "./adapter.js";
 
@@ -14,7 +15,7 @@ function submissionsIn(folder = ""): string[] {
     .filter((name) => !name.startsWith(".") && languageOf(name) && statSync(join(folder, name)).isFile())
     .sort(new Intl.Collator("en", { numeric: true }).compare);
   if (files.length > 0) return files.map((name) => resolve(folder, name));
-  throw new UsageError(`${folder} holds no submission. Put .ts, .wat, .c or .wasm files in it.`);
+  throw new UsageError(`${folder} holds no submission. Put ${extensionsInWords()} files in it.`);
 }
 
 /** Submits the files of a folder one after another. No model is involved. */

@@ -2,6 +2,7 @@
 
 import { seededRandom } from "../base/random.js";
 import { loadTask } from "../tasks/machinery/load.js";
+import { givenOf } from "../tasks/machinery/task.js";
 import {
   colorHexSolutions,
   type Finding,
@@ -40,5 +41,6 @@ for (const name of named.length ? named : ["color-hex", "json-unescape", "utf16-
     const runner = new LocalRunner();
     await tryMutants(name, await colorHexSolutions(), MUTANTS_A_COLOR_SOLUTION, numberTrial(name, runner));
     await runner.close();
-  } else await tryMutants(name, [loadTask(name).given.module], MUTANTS_A_GIVEN, stringTrial(name, STRINGS));
+  } else
+    await tryMutants(name, [givenOf(loadTask(name)).module], MUTANTS_A_GIVEN, stringTrial(name, STRINGS));
 }

@@ -1,4 +1,5 @@
 // Publishes made-up runs, whose sources are the real givens with one line edited at each step.
+
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -6,6 +7,7 @@ import { join } from "node:path";
 import { decodeText, textSource } from "../compilers/source.js";
 import { publish } from "../curves/site/publish.js";
 import { officialTasks, type Task } from "../tasks/machinery/load.js";
+import { givenOf } from "../tasks/machinery/task.js";
 import { identityOf } from "../testing/made-up-results.js";
 import { type MadeSubmission, makeRun } from "../testing/make-run.js";
 import { report } from "./support/report.js";
@@ -17,7 +19,7 @@ const REPEATS = 3;
 
 /** Every submission is a new source and a new module, and half of them are points of the curve. */
 function submissionsOf(task: Task, run: number): MadeSubmission[] {
-  const lines = decodeText(task.given.source.bytes).split("\n");
+  const lines = decodeText(givenOf(task).source.bytes).split("\n");
   const pace = 0.05 + ((run * 7919) % 101) / 1000;
   return Array.from({ length: SUBMISSIONS }, (_, step) => {
     lines[(step * 31) % lines.length] += ` // ${run}.${step}`;
@@ -26,7 +28,7 @@ function submissionsOf(task: Task, run: number): MadeSubmission[] {
       score: step % 2 === 0 ? pace * Math.log(step + 2) : 0,
       verdict: step % 2 === 0 ? "proven" : "screened",
       source: textSource("as", lines.join("\n")),
-      module: Buffer.concat([task.given.module, Buffer.from(`${run}.${step}`)]),
+      module: Buffer.concat([givenOf(task).module, Buffer.from(`${run}.${step}`)]),
       tokens: (step + 1) * 10_000,
       costUsd: (step + 1) / 20,
     };

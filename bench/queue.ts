@@ -1,4 +1,5 @@
 // What Redis costs a proof. Usage: npm run bench -- queue [--overhead-only]. It starts a Redis of its own.
+
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -7,6 +8,7 @@ import { Redis } from "ioredis";
 import { withGrader } from "../harness/grading/grader.js";
 import { RedisRunner } from "../harness/queue/redis-runner.js";
 import { loadTask } from "../tasks/machinery/load.js";
+import { givenOf } from "../tasks/machinery/task.js";
 import { startWorker, TestRedis } from "../testing/redis.js";
 import type { NumberSignature } from "../verifiers/numbers/signature.js";
 import { shardsOf } from "../verifiers/shard.js";
@@ -37,7 +39,7 @@ async function overhead(): Promise<void> {
   await once(fleet, "message");
   const runner = await RedisRunner.open(redis.url);
   const signature = task.definition as NumberSignature;
-  const { module } = task.given;
+  const { module } = givenOf(task);
   const problem = sweepProblem({
     signature,
     subject: module,

@@ -4,6 +4,7 @@
 import { seededRandom } from "../base/random.js";
 import { withGrader } from "../harness/grading/grader.js";
 import { loadTask, officialTasks } from "../tasks/machinery/load.js";
+import { givenOf } from "../tasks/machinery/task.js";
 import { admitted } from "../wasm/admit.js";
 import { mutantsOf } from "../wasm/mutants.js";
 import { report } from "./support/report.js";
@@ -13,7 +14,7 @@ const [count = "100", ...names] = process.argv.slice(2);
 
 await withGrader({ blocking: true }, async (grader) => {
   for (const task of names.length ? names.map(loadTask) : officialTasks()) {
-    const mutants = mutantsOf(admitted(task.given.module, task.abi), Number(count), seededRandom(SEED));
+    const mutants = mutantsOf(admitted(givenOf(task).module, task.abi), Number(count), seededRandom(SEED));
     const tally = { screen: 0, proof: 0, right: 0, undecided: 0 };
     for (const { module, description } of mutants) {
       let passedScreen = false;

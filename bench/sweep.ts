@@ -1,5 +1,7 @@
 // The speed and memory of whole sweeps. Usage: npm run bench -- sweep [TASK…]
+
 import { loadTask, officialTasks, type Task } from "../tasks/machinery/load.js";
+import { givenOf } from "../tasks/machinery/task.js";
 import { LocalRunner } from "../verifiers/local-runner.js";
 import type { NumberSignature } from "../verifiers/numbers/signature.js";
 import { shardsOf } from "../verifiers/shard.js";
@@ -23,7 +25,7 @@ async function wholeSweep(task: Task, subject: Uint8Array, threads: number): Pro
   const problem = sweepProblem({
     signature: task.definition as NumberSignature,
     subject,
-    reference: task.given.module,
+    reference: givenOf(task).module,
     referenceIsOracle: false,
     mode: "fast",
     hashOutputs: false,
@@ -37,7 +39,7 @@ const named = process.argv.slice(2).map(loadTask);
 for (const task of named.length ? named : officialTasks()) {
   if (task.definition.kind !== "number" || 2 ** task.definition.domainBits !== INPUTS) continue;
   const subject = await disguisedGiven(task);
-  const loop = await bareLoop(task, [subject, task.given.module]);
+  const loop = await bareLoop(task, [subject, givenOf(task).module]);
   const sampled = await timed(() => {
     for (const { first, count } of shardsOf(32)) loop(first, count / BARE_SAMPLING);
   });

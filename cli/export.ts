@@ -1,14 +1,15 @@
 import type { Command } from "commander";
 import { formatDuration, shellWord } from "../base/format.js";
+import type { TextLanguage } from "../compilers/languages.js";
 import { exportHarbor } from "../harness/harbor/export.js";
-import type { Start, WorkspaceLanguage } from "../harness/workspace/workspace.js";
+import type { Start } from "../harness/workspace/workspace.js";
 import { loadTask, officialTasks } from "../tasks/machinery/load.js";
 import { duration, languageOption, startOption } from "./options.js";
 import { inert } from "./terminal.js";
 
 interface Options {
   out: string;
-  lang?: WorkspaceLanguage;
+  lang?: TextLanguage;
   start?: Start;
   maxTime?: number;
 }

@@ -1,10 +1,11 @@
 import type { Command } from "commander";
 import { MachineError } from "../base/errors.js";
 import { formatCost, formatScore, shellWord } from "../base/format.js";
+import type { TextLanguage } from "../compilers/languages.js";
 import type { Source } from "../compilers/source.js";
 import { passes } from "../harness/grading/grade-result.js";
 import { withGrader } from "../harness/grading/grader.js";
-import { createWorkspace, type Start, type WorkspaceLanguage } from "../harness/workspace/workspace.js";
+import { createWorkspace, type Start } from "../harness/workspace/workspace.js";
 import { loadTask, type Task } from "../tasks/machinery/load.js";
 import { languageOption, startOption } from "./options.js";
 import { verdictLines } from "./show-grade.js";
@@ -37,7 +38,7 @@ async function startingScore(task: Task, source: Source): Promise<string> {
 async function init(
   reference: string,
   dir: string | undefined,
-  options: { lang?: WorkspaceLanguage; start?: Start },
+  options: { lang?: TextLanguage; start?: Start },
 ) {
   const task = loadTask(reference);
   const folder = dir ?? task.name;

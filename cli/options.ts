@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from "commander";
+import { TEXT_LANGUAGES } from "../compilers/languages.js";
 import { DURATION_ADVICE, parseDuration } from "../harness/run/duration.js";
 
 /** Parses the value of an option such as --threads. */
@@ -21,11 +22,9 @@ export function dollars(text: string): number {
 }
 
 export function languageOption(): Option {
-  return new Option("--lang <language>", "of the starting solution (default: the given's)").choices([
-    "as",
-    "wat",
-    "c",
-  ]);
+  return new Option("--lang <language>", "of the starting solution (default: the given's)").choices(
+    TEXT_LANGUAGES,
+  );
 }
 
 export function startOption(): Option {

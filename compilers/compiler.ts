@@ -4,13 +4,12 @@ import { manifest } from "../base/package.js";
 import { ORACLE_LIMITS } from "../wasm/limits.js";
 import type { Program } from "../wasm/program.js";
 import { readModule } from "../wasm/read-module.js";
-import { type Build, COMPILE_SECONDS } from "./build.js";
-import { compileC } from "./c/compile.js";
-import { findClang } from "./c/find-clang.js";
+import { COMPILE_SECONDS } from "./build.js";
+import type { Toolchain } from "./language.js";
+import { EXTENSIONS, LANGUAGES, type TextLanguage } from "./languages.js";
 import { CompilerProcess } from "./process/compiler-process.js";
-import { decodeText, EXTENSIONS, type Source } from "./source.js";
+import { decodeText, type Source } from "./source.js";
 import type { SourceMap } from "./source-map.js";
-import { ASC_FLAGS, BUNDLED_TOOLCHAINS, CLANG_FLAGS, LINKER_FLAGS } from "./toolchains.js";
 
 export type Compilation =
   { module: Uint8Array; toolchain: string } | { reason: string; toolchain: string; timedOut?: true };
@@ -23,13 +22,6 @@ export interface CompilerOptions {
   /** Share a compiler that stays loaded between commands. For the edit-grade loop, never for recording a run. */
   warm?: boolean;
 }
-
-interface Toolchain {
-  name: string;
-  build(text: string, debug: boolean): Promise<Build>;
-}
-
-const RECIPE = [manifest.version, ASC_FLAGS, CLANG_FLAGS, LINKER_FLAGS];
 
 /**
  * Turns sources into modules, without judging them. A module depends on the decoded text and the toolchain
@@ -55,7 +47,7 @@ export class Compiler {
     if (language === "wasm") return { module: bytes, toolchain: "none" };
     const text = decodeText(bytes);
     const { name: toolchain, build } = this.#toolchainFor(language);
-    const key = JSON.stringify([RECIPE, toolchain, sha256(text)]);
+    const key = JSON.stringify([manifest.version, LANGUAGES[language].flags, toolchain, sha256(text)]);
     const cached = this.#cache.get(key);
     if (cached) return { module: new Uint8Array(cached), toolchain };
 
@@ -72,7 +64,8 @@ export class Compiler {
   async sourceMap({ language, bytes }: Source, program: Program): Promise<SourceMap> {
     const { mapFromTwin, NO_SOURCE_MAP } = await import("./source-map.js");
     if (language === "wasm") return NO_SOURCE_MAP;
-    if (language === "wat") return (await import("./wat/lines.js")).mapWat(program, decodeText(bytes));
+    const { mapLines } = LANGUAGES[language];
+    if (mapLines) return mapLines(program, decodeText(bytes));
     const twin = await this.#toolchainFor(language).build(decodeText(bytes), true);
     if ("reason" in twin || !twin.debug) return NO_SOURCE_MAP;
     return mapFromTwin(program, readModule(twin.module, ORACLE_LIMITS), twin.debug);
@@ -85,18 +78,13 @@ export class Compiler {
     this.#closing = new AbortController();
   }
 
-  #toolchainFor(language: "as" | "wat" | "c"): Toolchain {
-    const [seconds, { signal }] = [this.#seconds, this.#closing];
-    if (language === "c") {
-      const clang = findClang(this.#cache);
-      return {
-        name: clang.version,
-        build: (text, debug) => compileC(text, clang, { seconds, signal, debug }),
-      };
-    }
-    return {
-      name: BUNDLED_TOOLCHAINS[language],
-      build: (text, debug) => this.#process.run({ language, text, seconds, debug }),
-    };
+  #toolchainFor(language: TextLanguage): Toolchain {
+    const seconds = this.#seconds;
+    return LANGUAGES[language].toolchain({
+      cache: this.#cache,
+      seconds,
+      signal: this.#closing.signal,
+      bundled: (text, debug) => this.#process.run({ language, text, seconds, debug }),
+    });
   }
 }

@@ -10,7 +10,7 @@ interface PrinterExports {
 
 /** Calls a text task's frozen module directly, with none of the driver and guards that grading uses. */
 export function printerOf(task: Task, name: ModuleName): (inputBits: number) => string {
-  const module = new WebAssembly.Module(new Uint8Array(task.modules[name]));
+  const module = new WebAssembly.Module(new Uint8Array(task.modules[name] as Uint8Array));
   const { run, memory } = new WebAssembly.Instance(module).exports as unknown as PrinterExports;
   const page = Buffer.from(memory.buffer);
   const out = NUMBER_TASK_MEMORY.output.start;

@@ -4,6 +4,7 @@ import type { StringDefinition } from "../tasks/machinery/definition.js";
 import { loadTask } from "../tasks/machinery/load.js";
 import { paddingOf } from "../tasks/machinery/strings/definition.js";
 import { drawWorkload, workloadBatch } from "../tasks/machinery/strings/workload.js";
+import { givenOf } from "../tasks/machinery/task.js";
 import { OneInputJudge } from "../verifiers/numbers/one-input.js";
 import type { NumberSignature } from "../verifiers/numbers/signature.js";
 import { decideEquality } from "../verifiers/prover/equality-proof.js";
@@ -24,7 +25,8 @@ export type Trial = (module: Uint8Array) => Promise<Finding>;
 
 /** The prover against the exhaustive sweep. A refutation's input must fail too. */
 export function numberTrial(name: string, runner: ShardRunner): Trial {
-  const { abi, given, definition } = loadTask(name);
+  const task = loadTask(name);
+  const [{ abi, definition }, given] = [task, givenOf(task)];
   const signature = definition as NumberSignature;
   const shared = { signature, referenceIsOracle: false };
   return async (module) => {
@@ -114,7 +116,7 @@ const SWAR = `(module (memory 1)
 /** Right solutions in four styles: a loop over a table, a swizzle, calls with branches, and SWAR through scratch. */
 export async function colorHexSolutions(): Promise<Uint8Array[]> {
   return [
-    loadTask("color-hex").given.module,
+    givenOf(loadTask("color-hex")).module,
     ...(await Promise.all([colorHexWat(), BRANCHING, SWAR].map(assembleWat))),
   ];
 }

@@ -1,4 +1,5 @@
-export const MAX_FILE_BYTES = 2 ** 20;
+import { MAX_FILE_BYTES } from "../base/small-file.js";
+
 export const PAGE_BYTES = 2 ** 16;
 export const DATA_START = 1024;
 

@@ -1,5 +1,6 @@
 import { assembleWat, disassemble } from "../../compilers/wat/compile.js";
 import type { Task } from "../../tasks/machinery/task.js";
+import { givenOf } from "../../tasks/machinery/task.js";
 import { CHUNK_INPUTS } from "../../verifiers/numbers/driver.js";
 
 /** A module's text, with the one page that jbench gives it whatever it declares. */
@@ -21,7 +22,7 @@ export async function disguisedGiven(task: Task, trapOn?: number): Promise<Uint8
       : `local.get 0 ${zero} i32.xor local.set 0`;
   const fault = trapOn === undefined ? "" : `local.get 0 i32.const ${trapOn} i32.eq if unreachable end`;
   const head = /\(func \S+ \(export "run"\).*\n(\s*\(local .*\n)?/;
-  const text = await withOnePage(task.given.module);
+  const text = await withOnePage(givenOf(task).module);
   if (!head.test(text))
     throw new Error(`The given of ${task.id} has no function that exports itself as run.`);
   return assembleWat(text.replace(head, (found) => `${found}${disguise} ${fault}\n`));

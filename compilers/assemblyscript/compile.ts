@@ -3,7 +3,7 @@ import asc, { type DiagnosticMessage } from "assemblyscript/asc";
 import binaryen from "binaryen";
 import { type Build, failed } from "../build.js";
 import type { DebugInfo } from "../source-map.js";
-import { ASC_FLAGS } from "../toolchains.js";
+import { assemblyScript } from "./language.js";
 
 const ENTRY = "solution.ts";
 const OUTPUT = "solution.wasm";
@@ -19,7 +19,7 @@ export async function compileAssemblyScript(text: string, debug: boolean): Promi
   // --debug would keep the names too, but it changes the code.
   const keepModule = { afterCompile: (compiled: binaryen.Module) => (optimised = compiled) };
   const { error } = await asc.main(
-    [ENTRY, ...ASC_FLAGS, "--outFile", OUTPUT, ...(debug ? ["--sourceMap"] : [])],
+    [ENTRY, ...assemblyScript.flags, "--outFile", OUTPUT, ...(debug ? ["--sourceMap"] : [])],
     {
       transforms: [keepModule as never],
       readFile: (name) => (name === ENTRY ? text : null),

@@ -4,8 +4,16 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { MachineError } from "../../base/errors.js";
 import { type Build, COMPILE_MEMORY_MB, failed, timedOut } from "../build.js";
-import { CLANG_FLAGS, LINKER_FLAGS } from "../toolchains.js";
+import { words } from "../language.js";
 import { CLANG_ENVIRONMENT, type Clang } from "./find-clang.js";
+
+/** The features are listed on top of `mvp`, since each release of clang turns on more by default. */
+export const CLANG_FLAGS = words(`
+  --target=wasm32 -O3 -ffp-contract=off -nostdlib -ffreestanding
+  -mcpu=mvp -msimd128 -mnontrapping-fptoint -msign-ext -mmultivalue -mmutable-globals`);
+
+export const LINKER_FLAGS = words(`
+  --no-entry --export-if-defined=run --stack-first -z stack-size=672 --global-base=1024`);
 
 const MAX_MESSAGE_LENGTH = 2 ** 16;
 

@@ -2,11 +2,11 @@ import type { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { MachineError, messageOf } from "../../base/errors.js";
 import type { Build } from "../build.js";
+import type { TextLanguage } from "../languages.js";
 import type { DebugInfo } from "../source-map.js";
-import type { BundledLanguage } from "../toolchains.js";
 
 export interface Job {
-  language: BundledLanguage;
+  language: TextLanguage;
   text: string;
   seconds: number;
   /** Whether the build is to come with names and lines. */

@@ -2,7 +2,8 @@ import { Worker } from "node:worker_threads";
 import { messageOf } from "../../base/errors.js";
 import { packageFile } from "../../base/package.js";
 import { type Build, COMPILE_MEMORY_MB, failed, timedOut } from "../build.js";
-import { EXTENSIONS } from "../source.js";
+import { EXTENSIONS } from "../languages.js";
+
 import type { Job } from "./channel.js";
 
 /** Runs jobs one after another in a thread, and replaces the thread when a job hangs or crashes it. */

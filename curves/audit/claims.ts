@@ -1,3 +1,4 @@
+import { LANGUAGES } from "../../compilers/languages.js";
 import { runPath } from "../../harness/run/folder.js";
 import type { GradedSubmission } from "../../harness/run/read-run.js";
 import type { Task } from "../../tasks/machinery/task.js";
@@ -22,7 +23,6 @@ export interface Estimate {
 }
 
 // Rough figures from the machine that the manual names.
-const SECONDS_TO_COMPILE = { as: 0.5, c: 0.2, wat: 0.02, wasm: 0 };
 const SECONDS_TO_SCREEN = 0.3;
 const SECONDS_FOR_STRINGS = 10;
 const NANOSECONDS_AN_INPUT = { fixed: 8, perCost: 0.1 };
@@ -67,7 +67,8 @@ export function byProof(claims: readonly Claim[]): Claim[][] {
 export function estimateOf(claims: readonly Claim[]): Estimate {
   const proofs = byProof(claims);
   let coreSeconds = 0;
-  for (const { language } of claims) coreSeconds += SECONDS_TO_COMPILE[language] + SECONDS_TO_SCREEN;
+  for (const { language } of claims)
+    coreSeconds += (language === "wasm" ? 0 : LANGUAGES[language].secondsToCompile) + SECONDS_TO_SCREEN;
   for (const [{ task, cost }] of proofs) {
     const { fixed, perCost } = NANOSECONDS_AN_INPUT;
     const nanoseconds = fixed + perCost * (task.givenCost + (cost ?? 0));

@@ -2,10 +2,12 @@ import { MachineError, UsageError } from "../../base/errors.js";
 import { sha256 } from "../../base/hash.js";
 import { COMPILE_SECONDS, timedOut } from "../../compilers/build.js";
 import type { Compilation } from "../../compilers/compiler.js";
+import { LANGUAGES } from "../../compilers/languages.js";
 import { type Grade, passes } from "../../harness/grading/grade-result.js";
 import type { Grader, ProveOptions } from "../../harness/grading/grader.js";
 import { readStoredModule, readStoredSource } from "../../harness/run/folder.js";
 import type { Task } from "../../tasks/machinery/task.js";
+import { givenOf } from "../../tasks/machinery/task.js";
 import type { Claim } from "./claims.js";
 import { type AuditReport, isClose } from "./report.js";
 
@@ -26,7 +28,7 @@ export class Regrader {
 
   /** Every score is relative to the given's cost, which a task only states. */
   async checkGiven(task: Task): Promise<void> {
-    const grade = await this.grader.screen(task, task.given.module, { signal: this.signal });
+    const grade = await this.grader.screen(task, givenOf(task).module, { signal: this.signal });
     if (grade.cost === task.givenCost) return;
     this.report.failures.push(
       `${task.folder}: the given should cost ${task.givenCost}, and is ${describe(grade)}.`,
@@ -35,15 +37,17 @@ export class Regrader {
 
   async rebuild(claim: Claim): Promise<void> {
     const { task, language, toolchain, moduleSha256 } = claim;
-    const isGiven = claim.sourceSha256 === sha256(task.given.source.bytes);
+    const isGiven = claim.sourceSha256 === sha256(givenOf(task).source.bytes);
     // A task pins its given's module, whatever today's compiler makes of the source.
-    if (isGiven && moduleSha256 === sha256(task.given.module)) return this.#count("sources");
+    if (isGiven && moduleSha256 === sha256(givenOf(task).module)) return this.#count("sources");
     let built: Compilation;
     try {
       built = await this.grader.compile(readStoredSource(claim.folder, claim));
     } catch (error) {
-      const lacksClang = language === "c" && (error instanceof MachineError || error instanceof UsageError);
-      if (!lacksClang) throw error;
+      const needsSystemProgram = language !== "wasm" && !LANGUAGES[language].loadBundled;
+      const lacksCompiler =
+        needsSystemProgram && (error instanceof MachineError || error instanceof UsageError);
+      if (!lacksCompiler) throw error;
       return this.#skip(error.message);
     }
     const result = "module" in built ? sha256(built.module) : null;

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { prettyJson } from "../../base/files.js";
 import { manifest, packageFile } from "../../base/package.js";
+import { LANGUAGES } from "../../compilers/languages.js";
 import { AXES } from "../axis.js";
 import { curvesAsCsv } from "../formats/csv.js";
 import { drawSvg } from "../formats/svg.js";
@@ -15,7 +16,13 @@ import { resultsOf, type Site } from "./site.js";
 
 /** Parts of these are copied into a site. */
 const SHIPPED_LIBRARIES = ["@fontsource/inter", "diff", "prismjs"];
-const PRISM_PARTS = ["core", "clike", "c", "javascript", "typescript", "wasm"];
+/** The grammars extend the three that come first. */
+const PRISM_PARTS = [
+  "core",
+  "clike",
+  "javascript",
+  ...Object.values(LANGUAGES).map(({ grammar }) => grammar),
+];
 
 /** The same runs give the same bytes wherever these versions are the same. */
 export function madeWith(): Record<string, string> {

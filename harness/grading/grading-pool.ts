@@ -1,10 +1,12 @@
 import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
 import { UsageError } from "../../base/errors.js";
-import { EXTENSIONS, type Language, type Source } from "../../compilers/source.js";
+import { MAX_FILE_BYTES } from "../../base/small-file.js";
+import { ALL_LANGUAGES, anyOf, EXTENSIONS, type Language } from "../../compilers/languages.js";
+import type { Source } from "../../compilers/source.js";
 import { loadTask } from "../../tasks/machinery/load.js";
 import type { Progress } from "../../verifiers/verdict.js";
-import { MAX_FILE_BYTES } from "../../wasm/limits.js";
+
 import { feedbackOf } from "./feedback.js";
 import type { Grade, PassingGrade } from "./grade-result.js";
 import { Grader, rejectedGrade } from "./grader.js";
@@ -50,7 +52,9 @@ export interface GradingPool {
 function sourceOf({ task, source, language = "as" }: GradeRequest): Source {
   if (typeof task !== "string") throw new UsageError('Give "task" as a name, such as "int-print".');
   if (!Object.hasOwn(EXTENSIONS, language)) {
-    throw new UsageError(`There is no language ${JSON.stringify(language)}. Use "as", "wat", "c" or "wasm".`);
+    throw new UsageError(
+      `There is no language ${JSON.stringify(language)}. Use ${anyOf(ALL_LANGUAGES.map((name) => `"${name}"`))}.`,
+    );
   }
   if (typeof source !== "string" && !(source instanceof Uint8Array)) {
     throw new UsageError('Give "source" as the text of the solution, or as the bytes of its file.');

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { messageOf, UsageError } from "../../base/errors.js";
-import { EXTENSIONS, type Language } from "../../compilers/source.js";
+import { ALL_LANGUAGES } from "../../compilers/languages.js";
+
 import type { GradingPool } from "./grading-pool.js";
 
 /** With this many unanswered, no more lines are read, so memory stays bounded however many are piped in. */
@@ -11,7 +12,7 @@ const cancelSchema = z.strictObject({ id: idSchema, cancel: z.literal(true) });
 const gradeSchema = z.strictObject({
   id: idSchema,
   task: z.string(),
-  language: z.enum(Object.keys(EXTENSIONS) as Language[]).default("as"),
+  language: z.enum(ALL_LANGUAGES).default("as"),
   source: z.string(),
   quick: z.boolean().optional(),
 });

@@ -1,5 +1,6 @@
 import { manifest } from "../../base/package.js";
 import type { Task } from "../../tasks/machinery/task.js";
+import { givenOf } from "../../tasks/machinery/task.js";
 
 export const CPUS = 2;
 /** For a submission that is slower to prove than the start, on a machine that is slower than this one. */
@@ -71,7 +72,7 @@ chmod +x dist/cli/main.js
 /** The text files of a Harbor task, by path. Those that start with "#!" are to be executable. */
 export function harborFiles(task: Task, settings: HarborSettings): Record<string, string> {
   const deadline = proofDeadline(settings.proofCpuSeconds);
-  const given = `solution.${task.given.source.name.split(".").at(-1)}`;
+  const given = `solution.${givenOf(task).source.name.split(".").at(-1)}`;
   return {
     "task.toml": taskToml(task, settings),
     "instruction.md": `Work in ${WORKSPACE}, where \`jbench\` is on the PATH. When you stop, the best \`solution.*\` there is proven and
@@ -105,6 +106,6 @@ exec node /tests/jbench/dist/harness/harbor/verify-main.js /tests/task ${WORKSPA
 set -eu
 cp "$(dirname "$0")/${given}" ${WORKSPACE}/${given}
 `,
-    [`solution/${given}`]: Buffer.from(task.given.source.bytes).toString(),
+    [`solution/${given}`]: Buffer.from(givenOf(task).source.bytes).toString(),
   };
 }

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { extensionsInWords } from "../../compilers/languages.js";
 import { readSourceFile, type Source } from "../../compilers/source.js";
 import type { Task } from "../../tasks/machinery/task.js";
 import { type Grade, type PassingGrade, passes } from "../grading/grade-result.js";
@@ -16,7 +17,7 @@ export async function gradeFinalAnswer(
   folder: string,
   deadline: AbortSignal,
 ): Promise<Grade> {
-  let failure: Grade = rejectedGrade(task, `There is no solution.ts, .wat, .c or .wasm in ${folder}.`);
+  let failure: Grade = rejectedGrade(task, `There is no solution${extensionsInWords()} in ${folder}.`);
   const candidates: { screened: PassingGrade; source: Source }[] = [];
   for (const name of existsSync(folder) && statSync(folder).isDirectory() ? solutionsIn(folder) : []) {
     const read = readSourceFile(join(folder, name), { followLinks: false });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { TEXT_LANGUAGES } from "../../compilers/languages.js";
 import { DURATION_ADVICE, parseDuration } from "../run/duration.js";
 
 const text = z.string().min(1);
@@ -28,7 +29,7 @@ const options = {
   mounts: z.array(text).optional(),
   sandbox: z.enum(["auto", "bubblewrap", "none"]).optional(),
   network: z.enum(["restricted", "open"]).optional(),
-  lang: z.enum(["as", "wat", "c"]).optional(),
+  lang: z.enum(TEXT_LANGUAGES).optional(),
   start: z.enum(["given", "plain"]).optional(),
   keepGoing: z.boolean().optional(),
   maxTime: duration.optional(),

@@ -2,7 +2,8 @@ import { closest } from "fastest-levenshtein";
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
 import type { z } from "zod";
 import { codeOf, messageOf, UsageError } from "../../base/errors.js";
-import { decodeText, readSmallFile } from "../../compilers/source.js";
+import { readSmallFile } from "../../base/small-file.js";
+import { decodeText } from "../../compilers/source.js";
 import { agentEntrySchema, type MatrixFile, matrixFileSchema } from "./file-schema.js";
 import { PROTOCOLS } from "./protocols.js";
 

@@ -2,7 +2,8 @@ import { closeSync, constants, lstatSync, openSync, readdirSync, realpathSync, u
 import { join } from "node:path";
 import { codeOf } from "../../base/errors.js";
 import { sha256 } from "../../base/hash.js";
-import { EXTENSIONS, isSolutionName, languageOf, readSourceFile } from "../../compilers/source.js";
+import { EXTENSIONS } from "../../compilers/languages.js";
+import { isSolutionName, languageOf, readSourceFile } from "../../compilers/source.js";
 import { maskSecrets } from "../agent/secrets.js";
 import { OUTBOX } from "../workspace/layout.js";
 import { type StoredSource, storeSource } from "./folder.js";

@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { ALL_LANGUAGES } from "../../compilers/languages.js";
 import { hashSchema } from "./stored-json.js";
 
-export const languageSchema = z.enum(["as", "wat", "c", "wasm"]);
+export const languageSchema = z.enum(ALL_LANGUAGES);
 
 export const taskIdentitySchema = z.object({
   name: z.string(),

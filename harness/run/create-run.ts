@@ -6,6 +6,7 @@ import { manifest } from "../../base/package.js";
 import type { Source } from "../../compilers/source.js";
 import { copyTask } from "../../tasks/machinery/load.js";
 import type { Task } from "../../tasks/machinery/task.js";
+import { givenOf } from "../../tasks/machinery/task.js";
 import { passes } from "../grading/grade-result.js";
 import type { RunConfig, TaskIdentity } from "./config.js";
 import { isRunFolder, RUN_FILES, runPath, storeModule, storeSource } from "./folder.js";
@@ -61,8 +62,8 @@ export async function claimRunFolder(folder: string): Promise<() => void> {
 }
 
 async function gradeStart(task: Task, source: Source, grader: RunGrader) {
-  if (Buffer.from(source.bytes).equals(task.given.source.bytes)) {
-    return { module: task.given.module, score: 0, cost: task.givenCost };
+  if (Buffer.from(source.bytes).equals(givenOf(task).source.bytes)) {
+    return { module: givenOf(task).module, score: 0, cost: task.givenCost };
   }
   const compiled = await grader.compile(source);
   if ("reason" in compiled)

@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { writeAtomically } from "../../base/files.js";
 import { sha256 } from "../../base/hash.js";
-import { EXTENSIONS, type Language, type Source } from "../../compilers/source.js";
+import { EXTENSIONS, type Language } from "../../compilers/languages.js";
+import type { Source } from "../../compilers/source.js";
 import { DamageError, readIfPresent } from "./stored-json.js";
 
 export const RUN_FILES = {

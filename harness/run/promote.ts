@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { UsageError } from "../../base/errors.js";
+import { extensionsInWords, TEXT_LANGUAGES } from "../../compilers/languages.js";
 import { readSourceFile, type Source } from "../../compilers/source.js";
 import { loadTask, type Task } from "../../tasks/machinery/load.js";
 import { writeNextVersion } from "../../tasks/machinery/next-version.js";
@@ -58,7 +59,7 @@ export async function promote(grader: Grader, path: string, options: PromoteOpti
   const { task, source, by } = (isRunFolder(path) ? bestOfRun : fromFile)(path, options.task);
   if (source.language === "wasm") {
     throw new UsageError(
-      "A given needs its source. Promote the .ts, .wat or .c file that this module was built from.",
+      `A given needs its source. Promote the ${extensionsInWords(TEXT_LANGUAGES)} file that this module was built from.`,
     );
   }
   const destination = vacantFolder(options.out ?? `${task.name}-v${task.version + 1}`);

@@ -2,7 +2,8 @@ import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../../base/errors.js";
 import { writeAtomically } from "../../base/files.js";
-import { readSmallFile } from "../../compilers/source.js";
+import { readSmallFile } from "../../base/small-file.js";
+
 import { STATE_FOLDER } from "./layout.js";
 
 const KEPT = 200;

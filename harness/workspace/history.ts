@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { codeOf, UsageError } from "../../base/errors.js";
 import { writeAtomically } from "../../base/files.js";
 import { sha256 } from "../../base/hash.js";
-import { EXTENSIONS, languageOf, type Source } from "../../compilers/source.js";
+import { EXTENSIONS } from "../../compilers/languages.js";
+import { languageOf, type Source } from "../../compilers/source.js";
 import type { Grade } from "../grading/grade-result.js";
 import { STATE_FOLDER, type Workspace } from "./layout.js";
 

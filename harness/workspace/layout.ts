@@ -3,13 +3,9 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, UsageError } from "../../base/errors.js";
 import { writeAtomically } from "../../base/files.js";
-import {
-  decodeText,
-  EXTENSIONS,
-  isSolutionName,
-  readSmallFile,
-  type Source,
-} from "../../compilers/source.js";
+import { readSmallFile } from "../../base/small-file.js";
+import { EXTENSIONS } from "../../compilers/languages.js";
+import { decodeText, isSolutionName, type Source } from "../../compilers/source.js";
 import { loadTask } from "../../tasks/machinery/load.js";
 import type { Task } from "../../tasks/machinery/task.js";
 

@@ -1,6 +1,7 @@
 import { lstatSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UsageError } from "../../base/errors.js";
+import { extensionsInWords } from "../../compilers/languages.js";
 import { languageOf } from "../../compilers/source.js";
 import { loadTask } from "../../tasks/machinery/load.js";
 import type { Task } from "../../tasks/machinery/task.js";
@@ -23,14 +24,14 @@ export function solutionAt(path: string): string {
   }
   if (!stats.isDirectory()) {
     if (languageOf(path)) return path;
-    throw new UsageError(`${path} is in no known language. Name a .ts, .wat, .c or .wasm file.`);
+    throw new UsageError(`${path} is in no known language. Name a ${extensionsInWords()} file.`);
   }
   const files = solutionsIn(path).map((name) => join(path, name));
   if (files.length === 1) return files[0];
   if (files.length > 1)
     throw new UsageError(`There are several solutions. Name the one you mean: ${files.join(" or ")}`);
   throw new UsageError(
-    `There is no solution.ts, .wat, .c or .wasm in ${path === "." ? "this folder" : path}. ` +
+    `There is no solution${extensionsInWords()} in ${path === "." ? "this folder" : path}. ` +
       "Name a workspace or a file, or make a workspace with: jbench init TASK DIR",
   );
 }

@@ -1,4 +1,5 @@
 import { formatCost, formatCount } from "../../base/format.js";
+import { ALL_LANGUAGES, anyOf, EXTENSIONS, LANGUAGES } from "../../compilers/languages.js";
 import { describeCostTable } from "../../cost-model/describe.js";
 import { kindOf } from "../../tasks/machinery/kind.js";
 import type { Task } from "../../tasks/machinery/task.js";
@@ -52,14 +53,15 @@ ${commands.map(([command, purpose]) => `${command.padEnd(width)}  # ${purpose}`)
 ${record}Only a proven score counts. An interrupted proof continues at the next grade. An input on which a solution was found wrong is tried first from then on.`;
 }
 
-const LANGUAGES = `The solution is one file that exports \`run\`: \`solution.ts\` (AssemblyScript), \`solution.wat\`, \`solution.c\` or a
-ready \`solution.wasm\`. To change language, replace the file; with several, name one: \`jbench grade solution.wat\`.
-What is scored is the compiled module.
+function languages(): string {
+  const files = ALL_LANGUAGES.map((name) => `\`solution${EXTENSIONS[name]}\``);
+  return `The solution is one file that exports \`run\`: ${anyOf(files)}.
+To change language, replace the file; with several, name one: \`jbench grade solution.wat\`. What is scored is the compiled module.
 
-- **AssemblyScript** is built with \`-O3\`, SIMD and no runtime. Use \`load<T>(address, offset)\`, \`store<T>\`, \`select\`, the
-  \`v128\` built-ins, and \`memory.data<u8>([…])\` for tables. Do not allocate: no \`new\`, arrays or strings.
-- **WAT** and \`.wasm\` are scored exactly as written.
-- **C** is built by clang with \`-O3 -msimd128\` and no C library. \`<stdint.h>\` and \`<wasm_simd128.h>\` are there.`;
+${Object.values(LANGUAGES)
+  .map(({ title, extension, note }) => `- **${title}** (\`${extension}\`) ${note}`)
+  .join("\n")}`;
+}
 
 function limits(): string {
   return `- ${formatCount(LIMITS.sizeBytes)} bytes for code, globals and the data's span (its end − 1024).
@@ -95,7 +97,7 @@ ${notes.proof}
 
 ## Languages
 
-${LANGUAGES}
+${languages()}
 
 ## Memory
 

@@ -2,8 +2,10 @@ import { existsSync, lstatSync, realpathSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UsageError } from "../../base/errors.js";
 import { writeAtomically } from "../../base/files.js";
-import { EXTENSIONS, languageOf, readSourceFile, type Source } from "../../compilers/source.js";
+import { EXTENSIONS } from "../../compilers/languages.js";
+import { languageOf, readSourceFile, type Source } from "../../compilers/source.js";
 import type { Task } from "../../tasks/machinery/task.js";
+import { givenOf } from "../../tasks/machinery/task.js";
 import { bestOf, History, type Version, versionOf } from "./history.js";
 import { readWorkspace, solutionsIn, type Workspace } from "./layout.js";
 import { solutionAt } from "./target.js";
@@ -44,7 +46,7 @@ export function findVersion(
       "This run starts from the plain version, without the given. Name a version of your own, such as best.",
     );
   }
-  if (name === "given") return { label: "the given", source: task.given.source };
+  if (name === "given") return { label: "the given", source: givenOf(task).source };
   if (!isVersionName(name)) {
     const file = solutionAt(name);
     return { label: file, source: readSource(file) };

@@ -4,12 +4,14 @@ import { dirname, join } from "node:path";
 import { UsageError } from "../../base/errors.js";
 import { prettyJson } from "../../base/files.js";
 import { Compiler } from "../../compilers/compiler.js";
-import { decodeText, EXTENSIONS, type Source, textSource } from "../../compilers/source.js";
+import { EXTENSIONS, LANGUAGES, type TextLanguage } from "../../compilers/languages.js";
+import { decodeText, type Source, textSource } from "../../compilers/source.js";
 import { disassemble } from "../../compilers/wat/compile.js";
-import { PLAIN_FILES, TaskFolder } from "../../tasks/machinery/folder.js";
+import { PLAIN_FILES, plainFile, TaskFolder } from "../../tasks/machinery/folder.js";
 import { buildFile } from "../../tasks/machinery/freeze.js";
 import { copyTask } from "../../tasks/machinery/load.js";
 import type { Task } from "../../tasks/machinery/task.js";
+import { givenOf } from "../../tasks/machinery/task.js";
 import {
   CONFIG_FILE,
   OUTBOX,
@@ -22,11 +24,10 @@ import {
 import { taskPage } from "./task-page.js";
 
 export type Start = "given" | "plain";
-export type WorkspaceLanguage = "as" | "wat" | "c";
 
 export interface WorkspaceOptions {
   /** By default, the language of the starting solution. */
-  language?: WorkspaceLanguage;
+  language?: TextLanguage;
   /** By default the given, unless there is none in the language. */
   start?: Start;
   /** A harness is watching, and does the proving. */
@@ -36,13 +37,9 @@ export interface WorkspaceOptions {
 const EDITOR_TYPES = `${STATE_FOLDER}/assemblyscript.d.ts`;
 
 /** Fills in what the options leave open. Throws if the task has no such start. */
-export function chooseStart(
-  task: Task,
-  options: WorkspaceOptions,
-): { language: WorkspaceLanguage; start: Start } {
-  const given = task.given.source;
-  const language =
-    options.language ?? (options.start === "plain" ? "as" : (given.language as WorkspaceLanguage));
+export function chooseStart(task: Task, options: WorkspaceOptions): { language: TextLanguage; start: Start } {
+  const given = givenOf(task).source;
+  const language = options.language ?? (options.start === "plain" ? "as" : (given.language as TextLanguage));
   const hasGiven = language === given.language || language === "wat";
   const start = options.start ?? (hasGiven ? "given" : "plain");
   if (start === "plain" || hasGiven) return { language, start };
@@ -58,14 +55,14 @@ export async function startingSolution(
   const { language, start } = chooseStart(task, options);
   const solution = (text: string) => ({ source: textSource(language, text), start });
   if (start === "given") {
-    const { source, module } = task.given;
+    const { source, module } = givenOf(task);
     return solution(language === source.language ? decodeText(source.bytes) : await disassemble(module));
   }
   const folder = new TaskFolder(task.folder);
-  if (language !== "wat") return solution(folder.text(PLAIN_FILES[language]));
+  if (LANGUAGES[language].hasPlainStart) return solution(folder.text(plainFile(language)));
   const compiler = new Compiler();
   try {
-    return solution(await disassemble((await buildFile(folder, PLAIN_FILES.as, compiler)).module));
+    return solution(await disassemble((await buildFile(folder, PLAIN_FILES[0], compiler)).module));
   } finally {
     compiler.close();
   }
@@ -107,7 +104,7 @@ export async function createWorkspace(
 ): Promise<{ source: Source; start: Start }> {
   const { source, start } = await startingSolution(task, options);
   const { inRun } = options;
-  const given = task.given.source;
+  const given = givenOf(task).source;
   // A run from the plain start measures the climb from there, which a given at hand would cut short.
   const showsGiven = options.start === "plain" ? source.language === "c" : source.language !== given.language;
   const givenFile = showsGiven ? `given${EXTENSIONS[given.language]}` : undefined;

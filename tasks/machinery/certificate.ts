@@ -21,6 +21,7 @@ export function readCertificate(
 ): Certificate | undefined {
   const certificate = folder.stored<Certificate>(CERTIFICATE_FILE);
   const holds =
+    modules.given &&
     certificate?.givenSha256 === sha256(modules.given) &&
     certificate.oracleSha256 === sha256(modules.oracle) &&
     certificate.inputsChecked === (definition.kind === "number" ? 2 ** definition.domainBits : null);

@@ -5,6 +5,7 @@ import { CERTIFICATE_FILE, type Certificate, readCertificate } from "./certifica
 import { TaskFolder } from "./folder.js";
 import { disagreement } from "./freeze.js";
 import type { Task } from "./task.js";
+import { givenOf } from "./task.js";
 import { verifierFor } from "./verifier-for.js";
 
 /** `stored` says whether the folder's certificate was written now, or was there and agrees. */
@@ -13,13 +14,13 @@ export type CertifyOutcome =
 
 /** Checks the given against the oracle on the whole domain, and records that in the task's folder. */
 export async function certifyTask(task: Task, context: SweepContext): Promise<CertifyOutcome> {
-  const outcome = await (await verifierFor(task, null)).certify(context);
+  const outcome = await (await verifierFor(task, null)).certify(givenOf(task).module, context);
   if (outcome.verdict === "wrong")
-    return { problem: disagreement(task.given.source.name, outcome.counterexample) };
+    return { problem: disagreement(givenOf(task).source.name, outcome.counterexample) };
   if (outcome.verdict === "undecided") return { problem: outcome.reason };
 
   const certificate: Certificate = {
-    givenSha256: sha256(task.modules.given),
+    givenSha256: sha256(givenOf(task).module),
     oracleSha256: sha256(task.modules.oracle),
     verifierVersion: VERIFIER_VERSION,
     inputsChecked: outcome.inputsChecked,

@@ -2,6 +2,7 @@ import { MachineError, UsageError } from "../../base/errors.js";
 import { sha256 } from "../../base/hash.js";
 import { seededRandom } from "../../base/random.js";
 import type { Compiler } from "../../compilers/compiler.js";
+import { languageOf } from "../../compilers/source.js";
 import type { SweepContext } from "../../verifiers/sweep.js";
 import { admit, admitted } from "../../wasm/admit.js";
 import { LIMITS } from "../../wasm/limits.js";
@@ -14,7 +15,7 @@ import { kindOf, type TaskVerifier } from "./kind.js";
 import { changedSources, readTask } from "./load.js";
 import { isOfficialFolder } from "./locate.js";
 import { LOCK_FILE, type Lock } from "./lock.js";
-import { scoreOf, type Task } from "./task.js";
+import { givenOf, scoreOf, type Task } from "./task.js";
 import { meanCost, verifierFor } from "./verifier-for.js";
 
 export interface Finding {
@@ -48,7 +49,7 @@ class TaskChecks {
     readonly context: SweepContext,
   ) {
     this.#folder = new TaskFolder(task.folder);
-    this.#given = admitted(task.given.module, task.abi);
+    this.#given = admitted(givenOf(task).module, task.abi);
     this.#isSmall = task.definition.kind === "number" && task.definition.domainBits <= SMALL_DOMAIN_BITS;
     this.#provesQuickly = this.#isSmall || task.definition.kind === "string";
   }
@@ -57,7 +58,7 @@ class TaskChecks {
     for (const name of MODULE_NAMES) {
       const file = this.#folder.sourceFileOf(name);
       const { module, toolchain } = await buildFile(this.#folder, file, this.compiler);
-      if (sha256(module) === sha256(this.task.modules[name])) continue;
+      if (sha256(module) === sha256(this.task.modules[name] ?? "")) continue;
       const pinned = this.#folder.stored<Lock>(LOCK_FILE)?.modules[name].toolchain;
       return toolchain === pinned
         ? failed(`${file} does not build to its frozen module. Delete frozen/${name}.wasm and freeze again.`)
@@ -82,7 +83,7 @@ class TaskChecks {
   async limits(): Promise<Outcome> {
     const screening = this.verifier.screen(this.#given, []);
     if ("counterexample" in screening)
-      return failed(disagreement(this.task.given.source.name, screening.counterexample));
+      return failed(disagreement(givenOf(this.task).source.name, screening.counterexample));
     const cost = meanCost(screening.measurement);
     if (cost !== this.task.givenCost) return failed(`the given costs ${cost}, not its pin. Freeze again.`);
     return ok(
@@ -104,7 +105,7 @@ class TaskChecks {
   }
 
   async independence(): Promise<Outcome> {
-    if (sha256(this.task.modules.oracle) !== sha256(this.task.modules.given))
+    if (sha256(this.task.modules.oracle) !== sha256(this.#given.bytes))
       return ok("the oracle is not the given");
     return failed(
       "oracle.ts builds to the same module as the given, so it checks nothing. Use another method.",
@@ -112,7 +113,8 @@ class TaskChecks {
   }
 
   async plainStart(file: string): Promise<Outcome> {
-    if (!this.#folder.has(file)) return warning("there is none, so `jbench init --lang c` will not work");
+    if (!this.#folder.has(file))
+      return warning(`there is none, so \`jbench init --lang ${languageOf(file)}\` will not work`);
     const admission = admit((await buildFile(this.#folder, file, this.compiler)).module, this.task.abi);
     if ("reason" in admission) return failed(admission.reason);
     const screening = this.verifier.screen(admission.program, []);
@@ -187,8 +189,7 @@ export async function* checkTask(
     limits: () => checks.limits(),
     independence: () => checks.independence(),
     oracle: () => checks.oracle(),
-    [PLAIN_FILES.as]: () => checks.plainStart(PLAIN_FILES.as),
-    [PLAIN_FILES.c]: () => checks.plainStart(PLAIN_FILES.c),
+    ...Object.fromEntries(PLAIN_FILES.map((file) => [file, () => checks.plainStart(file)])),
     mutants: () => checks.mutants(),
   };
   for (const [check, run] of Object.entries(steps)) {

@@ -3,12 +3,17 @@ import { join } from "node:path";
 import { codeOf, UsageError } from "../../base/errors.js";
 import { prettyJson, writeAtomically } from "../../base/files.js";
 import { sha256 } from "../../base/hash.js";
+import { EXTENSIONS, LANGUAGES, TEXT_LANGUAGES, type TextLanguage } from "../../compilers/languages.js";
 import { decodeText, languageOf, type Source } from "../../compilers/source.js";
 
 export const DEFINITION_FILE = "task.json";
 export const SPEC_FILE = "spec.md";
-export const GIVEN_FILES = ["given.ts", "given.wat", "given.c"];
-export const PLAIN_FILES = { as: "plain.ts", c: "plain.c" };
+const GIVEN_FILES = TEXT_LANGUAGES.map((language) => `given${EXTENSIONS[language]}`);
+export const plainFile = (language: TextLanguage): string => `plain${EXTENSIONS[language]}`;
+/** Every task has the first. */
+export const PLAIN_FILES = TEXT_LANGUAGES.filter((language) => LANGUAGES[language].hasPlainStart).map(
+  plainFile,
+);
 export const MODULE_NAMES = ["given", "oracle", "workload"] as const;
 
 export type ModuleName = (typeof MODULE_NAMES)[number];
@@ -50,9 +55,10 @@ export class TaskFolder {
   }
 
   /** The hash of each file that the author writes. Line ends and encodings do not count. */
-  sourceHashes(): Record<string, string> {
-    const files = [DEFINITION_FILE, SPEC_FILE, ...MODULE_NAMES.map((name) => this.sourceFileOf(name))];
-    files.push(PLAIN_FILES.as, ...[PLAIN_FILES.c].filter((file) => this.has(file)));
+  sourceHashes({ withoutGiven = false } = {}): Record<string, string> {
+    const modules = MODULE_NAMES.filter((name) => !(withoutGiven && name === "given"));
+    const files = [DEFINITION_FILE, SPEC_FILE, ...modules.map((name) => this.sourceFileOf(name))];
+    files.push(...PLAIN_FILES.filter((file, index) => index === 0 || this.has(file)));
     return Object.fromEntries(files.map((file) => [file, sha256(this.text(file))]));
   }
 

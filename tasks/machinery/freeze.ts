@@ -96,7 +96,7 @@ export async function freezeTask(folder: TaskFolder, compiler: Compiler): Promis
     modules: byModule(({ module, toolchain }) => ({ sha256: sha256(module), toolchain })),
     workloadSha256: sha256(workload),
     givenCost: costOf(folder.sourceFileOf("given"), modules.given),
-    plainCost: costOf(PLAIN_FILES.as, (await buildFile(folder, PLAIN_FILES.as, compiler)).module),
+    plainCost: costOf(PLAIN_FILES[0], (await buildFile(folder, PLAIN_FILES[0], compiler)).module),
   };
   for (const name of MODULE_NAMES) folder.write(frozenFileOf(name), modules[name]);
   folder.store(LOCK_FILE, {

@@ -35,7 +35,7 @@ export interface TaskVerifier {
   /** Throws a UsageError if `input` is no input of the task. */
   attempt(program: Program, input: string): Attempt;
   /** The given against the oracle, on the whole domain. */
-  certify(context: SweepContext): Promise<Certification>;
+  certify(given: Uint8Array, context: SweepContext): Promise<Certification>;
 }
 
 /** The parts of TASK.md that differ between kinds, in Markdown without headings. */

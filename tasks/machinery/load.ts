@@ -26,17 +26,20 @@ export function officialTasks(): Task[] {
   return officialNames().map(loadTask);
 }
 
-/** Writes all that it takes to load the task from `destination`. */
-export function copyTask(task: Task, destination: string): void {
+/** Writes all that it takes to load the task from `destination`. A copy without the given grades by the oracle. */
+export function copyTask(task: Task, destination: string, { withoutGiven = !task.given } = {}): void {
   const [from, to] = [new TaskFolder(task.folder), new TaskFolder(destination)];
-  const files = [...Object.keys(from.sourceHashes()), ...MODULE_NAMES.map(frozenFileOf), LOCK_FILE];
-  if (task.certified) files.push(CERTIFICATE_FILE);
+  const sources = from.sourceHashes({ withoutGiven });
+  const modules = MODULE_NAMES.filter((name) => !(withoutGiven && name === "given"));
+  const files = [...Object.keys(sources), ...modules.map(frozenFileOf), LOCK_FILE];
+  if (!withoutGiven && from.has(CERTIFICATE_FILE)) files.push(CERTIFICATE_FILE);
   for (const file of files) to.write(file, from.bytes(file));
+  if (withoutGiven) to.store(LOCK_FILE, { ...from.stored<Lock>(LOCK_FILE), sources, withoutGiven });
 }
 
 /** The files that were edited, added or removed since the task was frozen. */
 export function changedSources(folder: TaskFolder, lock: Lock | undefined): string[] {
-  const [now, pinned] = [folder.sourceHashes(), lock?.sources ?? {}];
+  const [now, pinned] = [folder.sourceHashes(lock), lock?.sources ?? {}];
   return Object.keys({ ...now, ...pinned }).filter((file) => now[file] !== pinned[file]);
 }
 
@@ -57,7 +60,8 @@ export function readTask(folder: TaskFolder): Task {
     if (sha256(bytes) !== lock.modules[name]?.sha256) throw refuse(`${frozenFileOf(name)} changed`);
     return bytes;
   };
-  const modules = { given: frozen("given"), oracle: frozen("oracle"), workload: frozen("workload") };
+  const given = lock.withoutGiven ? undefined : frozen("given");
+  const modules = { given, oracle: frozen("oracle"), workload: frozen("workload") };
   // Freezing validated these very bytes. Not doing so again keeps the schema library out of every grade.
   const definition: Definition = JSON.parse(folder.text(DEFINITION_FILE));
   const spec = folder.text(SPEC_FILE);
@@ -82,7 +86,7 @@ export function readTask(folder: TaskFolder): Task {
     abi: abiOfDefinition(definition),
     modules,
     certified: readCertificate(folder, { definition, modules }) !== undefined,
-    given: { source: folder.source(folder.sourceFileOf("given")), module: modules.given },
+    given: given && { source: folder.source(folder.sourceFileOf("given")), module: given },
     givenCost,
     plainCost,
     workloadSha256,

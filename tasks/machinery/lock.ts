@@ -17,6 +17,8 @@ export interface Lock {
   workloadSha256: string;
   givenCost: number;
   plainCost: number;
+  /** In a copy that has neither the given's source nor its module. The digest needs only its hash. */
+  withoutGiven?: boolean;
 }
 
 export function abiOfDefinition(definition: Definition): Abi {

@@ -4,13 +4,15 @@ import { MachineError } from "../../base/errors.js";
 import { prettyJson } from "../../base/files.js";
 import { sha256 } from "../../base/hash.js";
 import type { Compiler } from "../../compilers/compiler.js";
-import { decodeText, EXTENSIONS, type Source } from "../../compilers/source.js";
+import { EXTENSIONS } from "../../compilers/languages.js";
+import { decodeText, type Source } from "../../compilers/source.js";
 import { CERTIFICATE_FILE, readCertificate } from "./certificate.js";
 import type { Provenance } from "./definition.js";
 import { DEFINITION_FILE, TaskFolder } from "./folder.js";
 import { freezeTask } from "./freeze.js";
 import { copyTask, readTask } from "./load.js";
 import type { Task } from "./task.js";
+import { givenOf } from "./task.js";
 
 /** Writes the version after `task`, with another given. The caller has proven the module of `provenance`. */
 export async function writeNextVersion(
@@ -26,12 +28,12 @@ export async function writeNextVersion(
   try {
     const draft = new TaskFolder(join(staging, "task"));
     copyTask(task, draft.path);
-    rmSync(join(draft.path, task.given.source.name));
+    rmSync(join(draft.path, givenOf(task).source.name));
     draft.write(`given${EXTENSIONS[source.language]}`, decodeText(source.bytes));
     const definition = { ...task.definition, version: task.version + 1, provenance };
     draft.write(DEFINITION_FILE, prettyJson(definition));
 
-    const givenSha256 = sha256((await freezeTask(draft, compiler)).given.module);
+    const givenSha256 = sha256(givenOf(await freezeTask(draft, compiler)).module);
     if (givenSha256 !== provenance.moduleSha256) {
       throw new MachineError(
         "The source built to another module than the one just proven. Promote it again.",

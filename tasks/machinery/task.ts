@@ -1,3 +1,4 @@
+import { UsageError } from "../../base/errors.js";
 import type { Source } from "../../compilers/source.js";
 import type { TaskLabel } from "../../verifiers/shard.js";
 import type { Abi } from "../../wasm/abi.js";
@@ -7,7 +8,8 @@ import type { Definition } from "./definition.js";
 export interface Materials<D extends Definition = Definition> {
   definition: D;
   abi: Abi;
-  modules: { given: Uint8Array; oracle: Uint8Array; workload: Uint8Array };
+  /** The given is absent from a copy that withholds it. */
+  modules: { given?: Uint8Array; oracle: Uint8Array; workload: Uint8Array };
   /** Whether the given is known to equal the oracle everywhere, and so may stand in for it. */
   certified: boolean;
   /** Absent while the task is being frozen. */
@@ -29,7 +31,8 @@ export interface Task extends Materials {
   goal: string;
   /** Markdown. */
   spec: string;
-  given: { source: Source; module: Uint8Array };
+  /** Absent from a copy that withholds it. */
+  given?: { source: Source; module: Uint8Array };
   givenCost: number;
   plainCost: number;
   workloadSha256: string;
@@ -41,4 +44,11 @@ export function labelOf({ id, digest, official }: Task): TaskLabel {
 
 export function scoreOf(task: Pick<Task, "givenCost">, cost: number): number {
   return Math.log2(task.givenCost / cost);
+}
+
+export function givenOf({ id, given }: Task): { source: Source; module: Uint8Array } {
+  if (given) return given;
+  throw new UsageError(
+    `This copy of ${id} is for a climb from the plain start, and has no given. Use your own versions, or --start plain.`,
+  );
 }

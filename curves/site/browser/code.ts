@@ -8,7 +8,6 @@ declare const Diff: typeof import("diff");
 type Piece = { text: string; kind: string };
 type View = "best" | "previous" | "source";
 
-const GRAMMARS: Record<string, string> = { as: "typescript", c: "c", wat: "wasm" };
 const LONGEST_HIGHLIGHTED = 200_000;
 const CONTEXT_LINES = 3;
 
@@ -36,7 +35,7 @@ function highlight(text: string, language: string): Piece[][] {
       }
     }
   };
-  const grammar = text.length <= LONGEST_HIGHLIGHTED && Prism.languages[GRAMMARS[language]];
+  const grammar = text.length <= LONGEST_HIGHLIGHTED && Prism.languages[language];
   add(grammar ? Prism.tokenize(text, grammar) : text, "");
   return lines;
 }
@@ -94,12 +93,12 @@ function rowsOf(data: SubmissionData, number: number, view: View): HTMLElement[]
   const shown = data.submissions[number];
   const text = textOf(data, shown);
   if (text === null) return remark("This was handed in as a ready module, without a source.");
-  if (view === "source") return sourceRows(text, shown.language);
+  if (view === "source") return sourceRows(text, shown.grammar);
   const base = data.submissions[view === "best" ? shown.bestBefore : number - 1];
   const before = textOf(data, base);
   if (before === null)
-    return [...remark("The earlier one has no source."), ...sourceRows(text, shown.language)];
-  return diffRows(before, text, [base.language, shown.language]);
+    return [...remark("The earlier one has no source."), ...sourceRows(text, shown.grammar)];
+  return diffRows(before, text, [base.grammar, shown.grammar]);
 }
 
 function show(data: SubmissionData, number: number, asked: View): void {
@@ -170,7 +169,7 @@ function setUpViewer(data: SubmissionData): void {
 }
 
 for (const box of document.querySelectorAll<HTMLElement>(".code[data-language]")) {
-  fill(box, sourceRows((box.textContent ?? "").replace(/\n$/, ""), box.dataset.language ?? ""));
+  fill(box, sourceRows((box.textContent ?? "").replace(/\n$/, ""), box.dataset.grammar ?? ""));
 }
 const data = document.getElementById("submission-data");
 if (data) setUpViewer(JSON.parse(data.textContent ?? ""));

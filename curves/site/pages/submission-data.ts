@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { formatCount, formatDuration, formatScore } from "../../../base/format.js";
-import type { Language } from "../../../compilers/source.js";
+import { LANGUAGES } from "../../../compilers/languages.js";
+
 import { modulePath, type StoredSource, sourcePath } from "../../../harness/run/folder.js";
 import type { GradedSubmission } from "../../../harness/run/read-run.js";
 import type { NamedRun } from "../../curve-of-run.js";
@@ -11,7 +12,8 @@ export interface ShownSubmission {
   title: string;
   verdict: string;
   explanation: string;
-  language: Language;
+  /** Prism's name for the language. */
+  grammar: string;
   /** The source, as pairs of a first index in `lines` and a count. Null for a ready module. */
   spans: number[] | null;
   /** The best submission before this one; 0 is the start. */
@@ -36,7 +38,7 @@ export function dataFolderOf(run: NamedRun): string {
 export function submissionData(run: NamedRun, readSource: (stored: StoredSource) => Uint8Array): string {
   const pool = new LinePool();
   const files = (stored: StoredSource & { moduleSha256: string | null }) => ({
-    language: stored.language,
+    grammar: stored.language === "wasm" ? "" : LANGUAGES[stored.language].grammar,
     spans: stored.language === "wasm" ? null : pool.add(readSource(stored)),
     sourceFile: `sources/${basename(sourcePath("", stored))}`,
     moduleFile: stored.moduleSha256 && `modules/${basename(modulePath("", stored.moduleSha256))}`,

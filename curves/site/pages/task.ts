@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { formatCount, formatDuration, formatScore } from "../../../base/format.js";
 import { decodeText } from "../../../compilers/source.js";
+import { givenOf } from "../../../tasks/machinery/task.js";
 import { differingSettings, homeLane, type LaneComparison } from "../../compare/compare.js";
 import { isCounted } from "../../compare/table.js";
 import { describeSetting, laneTitle } from "../../compare/words.js";
@@ -15,7 +16,7 @@ import { laneNotice, rankingTable } from "./ranking.js";
 export function taskPage(site: Site, siteTask: SiteTask): string {
   const { task, label, path, runs } = siteTask;
   const { best, run } = runs[0].curve;
-  const given = task.given.source;
+  const given = givenOf(task).source;
   const body = html`<p class="eyebrow">Task</p><h1>${label}</h1>
     <p class="lede">${task.goal}</p>
     ${facts(

@@ -1,29 +1,27 @@
+import { signatureTable } from "../../../compilers/languages.js";
 import type { NumberDefinition } from "../definition.js";
 import type { KindNotes } from "../kind.js";
 import { WORKLOAD_INPUTS } from "./workload.js";
 
 function signature({ input, output, argument, domainBits }: NumberDefinition): string {
   const isText = output === "text";
-  const [takes, gives] = [input, output].map((type) => (type === "f32" ? "f32" : "i32"));
-  const inC = (type: string) => (type === "f32" ? "float" : "uint32_t");
-  const forms = [
-    [
-      "AssemblyScript",
-      `export function run(${argument}: ${input}${isText ? ", out: usize): i32" : `): ${output}`}`,
-    ],
-    ["WAT", `(func (export "run") (param ${takes}${isText ? " i32" : ""}) (result ${gives}) …)`],
-    ["C", `${inC(output)} run(${inC(input)} ${argument}${isText ? ", char *out" : ""})`],
-  ];
+  const table = signatureTable(
+    isText
+      ? {
+          params: [
+            [argument, input],
+            ["out", "output"],
+          ],
+          result: "i32",
+        }
+      : { params: [[argument, input]], result: output },
+  );
   const domain =
     input === "f32"
       ? `\`${argument}\` may be any 32 bits, every NaN included.`
       : `\`${argument}\` is unsigned and below 2^${domainBits}.`;
   return [
-    [
-      "| Language | Signature |",
-      "|---|---|",
-      ...forms.map(([name, form]) => `| ${name} | \`${form}\` |`),
-    ].join("\n"),
+    table,
     isText ? `${domain} Write the text at \`out\`, and return its length in bytes.` : domain,
   ].join("\n\n");
 }

@@ -32,7 +32,10 @@ export class NumberVerifier implements TaskVerifier {
   ) {
     const { definition, abi, modules, certified } = materials;
     this.#signature = definition;
-    this.#reference = certified ? admitted(modules.given, abi) : admitted(modules.oracle, abi, ORACLE_LIMITS);
+    this.#reference =
+      certified && modules.given
+        ? admitted(modules.given, abi)
+        : admitted(modules.oracle, abi, ORACLE_LIMITS);
   }
 
   prepare(): FixedInputs {
@@ -99,8 +102,8 @@ export class NumberVerifier implements TaskVerifier {
     return { ...ruling, cost: returned ? totalCost(meter.read(judge.subject.memory)) : null };
   }
 
-  certify(context: SweepContext): Promise<Certification> {
-    const { given, oracle } = this.materials.modules;
+  certify(given: Uint8Array, context: SweepContext): Promise<Certification> {
+    const { oracle } = this.materials.modules;
     const problem = sweepProblem({
       task: this.materials.label,
       signature: this.#signature,

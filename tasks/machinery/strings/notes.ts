@@ -1,3 +1,4 @@
+import { signatureTable } from "../../../compilers/languages.js";
 import { COST_TABLE } from "../../../cost-model/table.js";
 import type { StringDefinition } from "../definition.js";
 import type { KindNotes } from "../kind.js";
@@ -7,11 +8,13 @@ import { LONGEST, SHORTEST } from "./workload.js";
 function signature(definition: StringDefinition): string {
   const unit = paddingOf(definition).length;
   const lengths = unit === 1 ? "" : ` Every string's length is a multiple of ${unit} bytes.`;
-  return `| Language | Signature |
-|---|---|
-| AssemblyScript | \`export function run(window: usize, out: usize): i32\` |
-| WAT | \`(func (export "run") (param i32 i32) (result i32) …)\` |
-| C | \`int32_t run(const uint8_t *window, uint8_t *out)\` |
+  return `${signatureTable({
+    params: [
+      ["window", "input"],
+      ["out", "output"],
+    ],
+    result: "i32",
+  })}
 
 The harness owns the loop over the string, and \`run\` is one step of it. Before each step, the next 64 bytes of input
 are at \`window\`. Past the string's end they are padding (\`hex:${definition.padding}\`, repeated).${lengths}

@@ -93,11 +93,10 @@ export class StringVerifier implements TaskVerifier {
     };
   }
 
-  async certify(context: Context): Promise<Certification> {
-    const { modules, abi } = this.materials;
+  async certify(given: Uint8Array, context: Context): Promise<Certification> {
+    const { abi } = this.materials;
     const proof =
-      (await this.#brokenConditions(context)) ??
-      (await this.#proveStep(admitted(modules.given, abi), context));
+      (await this.#brokenConditions(context)) ?? (await this.#proveStep(admitted(given, abi), context));
     return proof.verdict === "proven" ? { ...proof, outputsSha256: null } : proof;
   }
 
