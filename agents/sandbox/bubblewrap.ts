@@ -3,6 +3,7 @@ import { realpathSync } from "node:fs";
 import type { Sandbox } from "../../harness/agent/sandbox.js";
 import { writeHomeFile } from "../home-files.js";
 import { findProgram } from "../programs.js";
+import { adviceFor } from "./advice.js";
 import { prepareHome, userProxyVariables } from "./environment.js";
 import { mountArguments } from "./mounts.js";
 import { AllowListProxy, addressOf, isLoopback } from "./proxy.js";
@@ -33,11 +34,10 @@ export function findBubblewrap(): { path: string } | { problem: string } {
   if (!path)
     return { problem: "bubblewrap is not installed. Install it (Debian or Ubuntu: apt install bubblewrap)." };
   const trial = ["--ro-bind", "/", "/", ...isolation("restricted"), "/bin/sh", "-c", ":"];
-  const { status, stderr } = spawnSync(path, trial, { encoding: "utf8", env: {} });
+  const { status, stderr, error } = spawnSync(path, trial, { encoding: "utf8", env: {} });
   if (status === 0) return { path };
-  return {
-    problem: `bubblewrap does not work here (${stderr?.trim()}). Allow user namespaces, as docs/sandbox.md describes.`,
-  };
+  const complaint = error?.message ?? stderr.trim();
+  return { problem: `bubblewrap does not work here (${complaint}). ${adviceFor(complaint)}` };
 }
 
 /** The addresses inside the sandbox at which the proxy answers, and the variables that lead clients there. */
