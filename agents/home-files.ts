@@ -1,22 +1,17 @@
-import { lstatSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { codeOf } from "../base/errors.js";
 import { readSmallFile } from "../base/small-file.js";
+import { reclaimFolder, vacate } from "../harness/agent/agent-folder.js";
 
 /**
  * Frees a path inside an agent's home, makes its folders, and gives it. The agent may have left links there in an
- * earlier turn, which would lead the harness out of the sandbox, so whatever is in the way is removed.
+ * earlier turn, which would lead the harness out of the sandbox, so whatever is in the way must go.
+ * The agent's processes must be gone.
  */
 export function clearHomePath(home: string, relative: string): string {
-  let folder = home;
-  for (const segment of relative.split("/").slice(0, -1)) {
-    folder = join(folder, segment);
-    if (lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) continue;
-    rmSync(folder, { force: true });
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-  }
-  const path = join(home, relative);
-  rmSync(path, { force: true, recursive: true });
+  const path = join(reclaimFolder(home, dirname(relative)), basename(relative));
+  vacate(path);
   return path;
 }
 

@@ -1,27 +1,18 @@
-import { closeSync, constants, fstatSync, openSync, readdirSync, readSync, realpathSync } from "node:fs";
-import { join } from "node:path";
-import { codeOf } from "../base/errors.js";
+import { closeSync, constants, fstatSync, readSync, realpathSync } from "node:fs";
+import { filesUnder, openAgentFile } from "../harness/agent/agent-folder.js";
 import { JsonLines } from "../harness/agent/json-lines.js";
 
-const BLOCK_BYTES = 1 << 20;
-/** No CLI's log is this long, while a sparse file can be far too long to read. */
-const MOST_BYTES = 2 ** 31;
+const NEWLINE = 0x0a;
+const BLOCK_BYTES = 1 << 16;
+const HOLE = Buffer.alloc(BLOCK_BYTES);
+const MOST_ENTRIES = 10_000;
+/** What one `read` may take on. A CLI writes far less in hours, while an agent can fake any amount at once. */
+const MOST = { bytes: 2 ** 28, lines: 200_000 };
 
-/** The agent can remove or replace its files at any moment. */
-function unlessGone<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (!codeOf(error)) throw error;
-    return undefined;
-  }
-}
-
-function logsUnder(folder: string): string[] {
-  return (unlessGone(() => readdirSync(folder, { withFileTypes: true })) ?? []).flatMap((entry) => {
-    if (entry.isDirectory()) return logsUnder(join(folder, entry.name));
-    return entry.isFile() && entry.name.endsWith(".jsonl") ? [join(folder, entry.name)] : [];
-  });
+function linesIn(block: Buffer): number {
+  let count = 0;
+  for (let at = block.indexOf(NEWLINE); at >= 0; at = block.indexOf(NEWLINE, at + 1)) count++;
+  return count;
 }
 
 /**
@@ -29,46 +20,61 @@ function logsUnder(folder: string): string[] {
  * output tells only at the end, or never. Links are not followed, and a pipe never blocks.
  */
 export class HomeLogs<Entry> {
+  readonly #home: string;
   readonly #folder: string;
   readonly #files = new Map<string, { position: number; lines: JsonLines }>();
 
   constructor(home: string, relative: string) {
-    this.#folder = join(realpathSync(home), relative);
+    this.#home = realpathSync.native(home);
+    this.#folder = relative;
   }
 
-  /** The entries added since the last call. */
+  /** The entries added since the last call, or the first of them. `path` starts from the home. */
   *read(): Generator<{ path: string; entry: Entry }> {
-    for (const { path, descriptor, size } of this.#open()) {
-      const file = this.#files.get(path) ?? { position: 0, lines: new JsonLines() };
-      this.#files.set(path, file);
-      while (file.position < size) {
-        const block = Buffer.allocUnsafe(Math.min(BLOCK_BYTES, size - file.position));
-        const length = readSync(descriptor, block, 0, block.length, file.position);
-        if (length === 0) break;
-        file.position += length;
-        for (const entry of file.lines.push(block.subarray(0, length))) yield { path, entry: entry as Entry };
-      }
+    const left = { ...MOST };
+    const unread = this.#logs()
+      .map(({ path, size }) => ({ path, size, bytes: size - (this.#files.get(path)?.position ?? 0) }))
+      .filter(({ bytes }) => bytes > 0);
+    // A huge file must not keep the others from being read.
+    const isHuge = ({ bytes }: { bytes: number }) => Number(bytes > MOST.bytes);
+    for (const { path, size } of unread.sort((a, b) => isHuge(a) - isHuge(b))) {
+      for (const entry of this.#readLog(path, size, left)) yield { path, entry: entry as Entry };
     }
   }
 
   /** Passes over what earlier turns wrote. */
   skip(): this {
-    for (const { path, size } of this.#open())
+    for (const { path, size } of this.#logs())
       this.#files.set(path, { position: size, lines: new JsonLines() });
     return this;
   }
 
-  *#open(): Generator<{ path: string; descriptor: number; size: number }> {
-    if (unlessGone(() => realpathSync(this.#folder)) !== this.#folder) return;
-    for (const path of logsUnder(this.#folder)) {
-      const descriptor = unlessGone(() => openSync(path, constants.O_NOFOLLOW | constants.O_NONBLOCK));
-      if (descriptor === undefined) continue;
-      try {
-        const stats = fstatSync(descriptor);
-        if (stats.isFile() && stats.size <= MOST_BYTES) yield { path, descriptor, size: stats.size };
-      } finally {
-        closeSync(descriptor);
+  *#readLog(path: string, size: number, left: typeof MOST): Generator<object> {
+    const descriptor = openAgentFile(this.#home, path, constants.O_RDONLY);
+    if (descriptor === undefined) return;
+    try {
+      if (!fstatSync(descriptor).isFile()) return;
+      const file = this.#files.get(path) ?? { position: 0, lines: new JsonLines() };
+      this.#files.set(path, file);
+      while (file.position < size && left.bytes > 0 && left.lines > 0) {
+        const buffer = Buffer.allocUnsafe(Math.min(BLOCK_BYTES, size - file.position));
+        const block = buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, file.position));
+        if (block.length === 0) return;
+        left.bytes -= block.length;
+        left.lines -= linesIn(block);
+        file.position += block.length;
+        // Text has no such run of zeros: the file is sparse, and only what is appended to it can count.
+        if (block.equals(HOLE)) this.#files.set(path, { position: size, lines: new JsonLines() });
+        if (block.equals(HOLE)) return;
+        yield* file.lines.push(block);
       }
+    } finally {
+      closeSync(descriptor);
     }
+  }
+
+  #logs(): { path: string; size: number }[] {
+    const { files } = filesUnder(this.#home, this.#folder, MOST_ENTRIES);
+    return files.filter(({ path }) => path.endsWith(".jsonl")).sort((a, b) => (a.path < b.path ? -1 : 1));
   }
 }

@@ -11,6 +11,7 @@ import {
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { reclaimFolder, tolerantly, vacate } from "../harness/agent/agent-folder.js";
 import type { SharedFile } from "../harness/agent/sandbox.js";
 import { BusyError, lockFolder } from "../harness/run/lock.js";
 import type { FileLogin } from "./adapter.js";
@@ -18,6 +19,8 @@ import { readLeftFile } from "./home-files.js";
 import { shellQuote } from "./programs.js";
 
 const RETRY_MS = 1000;
+/** The agent can write the lent file, and all output is searched for each token. */
+const MOST_TOKENS = 32;
 
 /** $JBENCH_LOGINS, or else `jbench/logins` in the user's configuration folder. */
 function loginsFolder(): string {
@@ -68,9 +71,8 @@ export class DedicatedLogin {
 
   /** Its tokens: every long word among the values. The CLI may be halfway through a write, so nothing is parsed. */
   secrets(): string[] {
-    return (
-      `${readLeftFile(this.#kept)} ${readLeftFile(this.#lent)}`.match(/(?<=:\s*")[^"\s]{24,}(?=")/g) ?? []
-    );
+    const text = `${readLeftFile(this.#kept)} ${readLeftFile(this.#lent)}`;
+    return (text.match(/(?<=:\s{0,64}")[^"\s]{24,}(?=")/g) ?? []).slice(0, MOST_TOKENS);
   }
 
   async reserve(signal?: AbortSignal, onWait?: () => void): Promise<() => Promise<void>> {
@@ -95,12 +97,14 @@ export class DedicatedLogin {
 
   /** Keeps the lent file, unless it is damaged or the user has logged in again since it was written. */
   #takeBack(): void {
+    const inUse = reclaimFolder(dirname(this.#lent));
     if (isJson(readLeftFile(this.#lent))) {
       const keptAt = statSync(this.#kept, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
       chmodSync(this.#lent, 0o600);
       if (statSync(this.#lent).mtimeMs >= keptAt) renameSync(this.#lent, this.#kept);
     }
-    rmSync(dirname(this.#lent), { recursive: true, force: true });
+    const aside = vacate(inUse);
+    if (aside) tolerantly(() => rmSync(aside, { recursive: true, force: true }));
   }
 
   async #lock(signal?: AbortSignal, onWait?: () => void): Promise<() => void> {

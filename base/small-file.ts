@@ -4,11 +4,14 @@ import { codeOf } from "./errors.js";
 
 export const MAX_FILE_BYTES = 2 ** 20;
 
-/** Reads at most 1 MiB of a regular file, and never blocks on a pipe. Throws if the file is missing. */
-export function readSmallFile(
-  path: string,
-  { followLinks = true } = {},
-): { bytes: Buffer } | { reason: string } {
+export interface Unreadable {
+  reason: string;
+  /** It may become readable without any change that its metadata shows. */
+  isBusy?: boolean;
+}
+
+/** Reads at most 1 MiB of a regular file, and never blocks on a pipe or a lease. Throws if the file is missing. */
+export function readSmallFile(path: string, { followLinks = true } = {}): { bytes: Buffer } | Unreadable {
   const name = basename(path);
   const notRegular = { reason: `${name} is not a regular file. Save it as one.` };
   let descriptor: number;
@@ -21,6 +24,8 @@ export function readSmallFile(
     if (codeOf(error) === "ELOOP")
       return { reason: `${name} is a symbolic link. Save it as a regular file.` };
     if (codeOf(error) === "EACCES") return { reason: `${name} cannot be read. Change its permissions.` };
+    if (codeOf(error) === "EAGAIN")
+      return { reason: `Another process holds a lease on ${name}. Close the file there.`, isBusy: true };
     if (codeOf(error) === "ENXIO" || codeOf(error) === "EOPNOTSUPP") return notRegular;
     throw error;
   }

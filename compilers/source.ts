@@ -1,5 +1,5 @@
 import { basename, extname } from "node:path";
-import { readSmallFile } from "../base/small-file.js";
+import { readSmallFile, type Unreadable } from "../base/small-file.js";
 import { ALL_LANGUAGES, EXTENSIONS, extensionsInWords, type Language } from "./languages.js";
 
 export interface Source {
@@ -39,7 +39,7 @@ export function decodeText(bytes: Uint8Array): string {
 export function readSourceFile(
   path: string,
   options: { followLinks?: boolean } = {},
-): { source: Source } | { reason: string } {
+): { source: Source } | Unreadable {
   const name = basename(path);
   const language = languageOf(name);
   if (!language) return { reason: `${name} is in no known language. Use ${extensionsInWords()}.` };

@@ -53,6 +53,7 @@ export class ClaudeCodeStream implements StreamReader {
       if (entry.type === "cost-state" && entry.sessionId === session?.id)
         this.#saved = entry.modelUsage ?? {};
     }
+    this.#logs.skip();
   }
 
   *read(line: Line): Generator<AgentEvent> {

@@ -25,7 +25,8 @@ describe.runIf(hasBubblewrap())("in a container", () => {
 });
 
 const UBUNTU = { "/proc/sys/kernel/apparmor_restrict_unprivileged_userns": "1" };
-const NO_NAMESPACE = "bwrap: No permissions to create new namespace, likely because the kernel does not allow it.";
+const NO_NAMESPACE =
+  "bwrap: No permissions to create new namespace, likely because the kernel does not allow it.";
 
 it.each([
   ["bwrap: setting up uid map: Permission denied", UBUNTU, /AppArmor restricts/],

@@ -14,7 +14,9 @@ export type TurnEvent =
   /** The agent's CLI starts to sleep through a rate limit or an overload. */
   | { type: "wait"; seconds: number; reason: string }
   /** The sandbox refused a connection to this "host:port". */
-  | { type: "blocked"; address: string };
+  | { type: "blocked"; address: string }
+  /** The agent left too much for all of it to be searched for keys. */
+  | { type: "unscrubbed" };
 
 /** Turns an adapter's events into a run's, and judges how the turn ended. */
 export class TurnRecord {

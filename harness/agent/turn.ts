@@ -1,6 +1,7 @@
-import { mkdirSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import type { AgentEvent, ConfiguredAgent, Ending, Turn } from "./agent.js";
 import { wellFormedEvents } from "./agent-events.js";
+import { reclaimFolder } from "./agent-folder.js";
 import { JsonLines } from "./json-lines.js";
 import type { Sandbox } from "./sandbox.js";
 import { scrubFolder } from "./scrub.js";
@@ -30,7 +31,7 @@ export async function runTurn(
   { usage, signal, onOutput, onEvent }: TurnHooks,
 ): Promise<Ending> {
   if (signal?.aborted) return { kind: "stopped" };
-  mkdirSync(turn.home, { recursive: true, mode: 0o700 });
+  const folders = [turn.home, turn.workspace].map((folder) => realpathSync.native(reclaimFolder(folder)));
   const launch = agent.launch(turn);
   const reader = agent.reader?.(turn);
   const record = new TurnRecord(agent.options, usage, turn.session);
@@ -103,7 +104,9 @@ export async function runTurn(
   });
   const stopped = signal?.aborted;
   poll();
-  for (const folder of [turn.home, turn.workspace]) await scrubFolder(folder, currentSecrets());
+  for (const folder of folders) {
+    if (!(await scrubFolder(folder, currentSecrets()))) onEvent({ type: "unscrubbed" });
+  }
   if (failures.length > 0) throw failures[0];
 
   const ending =

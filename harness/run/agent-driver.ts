@@ -1,7 +1,7 @@
-import { mkdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ConfiguredAgent, Ending } from "../agent/agent.js";
 import type { Place, Sandbox } from "../agent/sandbox.js";
+import { UNSCRUBBED } from "../agent/scrub.js";
 import { runTurn, type TurnEvent } from "../agent/turn.js";
 import { NO_USAGE, totalTokens, type Usage } from "../agent/usage.js";
 import type { Budget } from "./budget.js";
@@ -108,7 +108,6 @@ export class AgentDriver {
     const { agent, sandbox, place, budget, signal } = this.#setup;
     const session = this.#conversationIsLost ? undefined : state.conversation;
     const prompt = session ? "continuePrompt" : "prompt";
-    mkdirSync(place.workspace, { recursive: true });
     this.#recorder.record({ type: "turn-started", prompt });
     const transcript = new Transcript(folder);
     try {
@@ -174,6 +173,9 @@ export class AgentDriver {
         break;
       case "blocked":
         recorder.disclose("blocked", `The sandbox refused a connection to ${event.address}.`);
+        break;
+      case "unscrubbed":
+        recorder.disclose("unscrubbed", UNSCRUBBED);
         break;
       default:
         throw new Error(`unknown event ${JSON.stringify(event satisfies never)}`);

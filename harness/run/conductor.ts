@@ -1,12 +1,13 @@
 import { once } from "node:events";
-import { mkdirSync, realpathSync, rmSync } from "node:fs";
+import { realpathSync, rmSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname } from "node:path";
 import { MachineError } from "../../base/errors.js";
 import { manifest } from "../../base/package.js";
 import type { Task } from "../../tasks/machinery/task.js";
 import { VERIFIER_VERSION } from "../../verifiers/verdict.js";
-import { scrubFolder } from "../agent/scrub.js";
+import { reclaimFolder } from "../agent/agent-folder.js";
+import { scrubFolder, UNSCRUBBED } from "../agent/scrub.js";
 import { priceOf } from "../agent/usage-meter.js";
 import { rememberCounterexample } from "../workspace/counterexamples.js";
 import { AgentDriver } from "./agent-driver.js";
@@ -48,6 +49,8 @@ export interface Conduct extends RunObserver {
 export class Conductor {
   readonly #recorder: Recorder;
   readonly #conduct: Conduct;
+  /** Real paths. A link in the workspace's place is never followed. */
+  readonly #folder: string;
   readonly #workspace: string;
   /** Aborted, with the error, when the run cannot go on in this process. */
   readonly #halt = new AbortController();
@@ -57,11 +60,11 @@ export class Conductor {
 
   constructor(recorder: Recorder, conduct: Conduct) {
     const { config, ended } = recorder.state;
-    const workspace = config.watched ?? runPath(recorder.folder, "workspace");
-    if (!ended) mkdirSync(workspace, { recursive: true });
     this.#recorder = recorder;
     this.#conduct = conduct;
-    this.#workspace = ended ? workspace : realpathSync.native(workspace);
+    this.#folder = realpathSync.native(recorder.folder);
+    this.#workspace = config.watched ?? runPath(this.#folder, "workspace");
+    if (!ended && config.watched === null) reclaimFolder(this.#workspace);
     this.#submissions = new SubmissionQueue(recorder, conduct.task, conduct.grader, {
       signal: this.#halt.signal,
       onFatal: (error) => this.#fail(error),
@@ -142,10 +145,7 @@ export class Conductor {
     const recorder = this.#recorder;
     const collector = new Collector(recorder, this.#workspace);
     const budget = new Budget(recorder);
-    const collectAll = () => {
-      while (collector.poll());
-    };
-    collectAll();
+    collector.drain();
     if (recorder.state.openings.length === 1 && recorder.state.submissions.length > 0) {
       recorder.disclose("head-start", "The workspace had been edited before the clock started.");
     }
@@ -162,12 +162,12 @@ export class Conductor {
     const polling = this.#every(POLL_MS, poll);
     let reason: string | undefined;
     try {
-      reason = await this.#awaitAuthor(budget, collectAll);
+      reason = await this.#awaitAuthor(budget, () => collector.drain());
     } finally {
       clearInterval(polling);
       clearImmediate(backlog);
     }
-    collectAll();
+    collector.drain();
     recorder.saveClock();
     this.#halt.signal.throwIfAborted();
     recorder.record({ type: "ended", reason: reason ?? reached ?? "stopped" });
@@ -180,11 +180,12 @@ export class Conductor {
       if (!signal.aborted) await once(signal, "abort");
       // A turn that was killed did not get to do this.
       for (const part of ["home", "workspace"] as const) {
-        await scrubFolder(runPath(this.#recorder.folder, part), this.#recorder.secrets());
+        const isWhole = await scrubFolder(runPath(this.#folder, part), this.#recorder.secrets());
+        if (!isWhole) this.#recorder.disclose("unscrubbed", UNSCRUBBED);
       }
       return undefined;
     }
-    const folder = realpathSync.native(this.#recorder.folder);
+    const folder = this.#folder;
     const place = {
       workspace: this.#workspace,
       home: runPath(folder, "home"),

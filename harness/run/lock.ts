@@ -1,10 +1,12 @@
 import { randomBytes, randomInt } from "node:crypto";
-import { readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
+import { lutimesSync, readdirSync, readFileSync, statSync, unlinkSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, UsageError } from "../../base/errors.js";
 import { writeAtomically } from "../../base/files.js";
+import { readSmallFile } from "../../base/small-file.js";
+import { tolerantly } from "../agent/agent-folder.js";
 
 const PREFIX = ".lock-";
 const ATTEMPTS = 4;
@@ -43,7 +45,9 @@ function birthOf(pid: number): string | undefined {
 
 function livingClaim(path: string, own: Claim): Claim | undefined {
   try {
-    const claim: Claim = JSON.parse(readFileSync(path, "utf8"));
+    const file = readSmallFile(path, { followLinks: false });
+    if ("reason" in file) return undefined;
+    const claim: Claim = JSON.parse(file.bytes.toString());
     if (claim.inode !== own.inode) return undefined;
     const lives =
       claim.host === own.host
@@ -58,8 +62,9 @@ function livingClaim(path: string, own: Claim): Claim | undefined {
 /**
  * Takes a folder for this process, and gives the function that frees it. A killed holder's claim is void at
  * once. Each contender writes its claim before it looks for others, so two can never both see none.
+ * `label` names the folder in messages.
  */
-export async function lockFolder(folder: string): Promise<() => void> {
+export async function lockFolder(folder: string, label = folder): Promise<() => void> {
   const inode = String(statSync(folder, { bigint: true }).ino);
   const own: Claim = { host: hostname(), pid: process.pid, birth: birthOf(process.pid) ?? "", inode };
   const name = PREFIX + randomBytes(8).toString("hex");
@@ -75,7 +80,7 @@ export async function lockFolder(folder: string): Promise<() => void> {
     remove(path);
     if (attempt === ATTEMPTS) {
       throw new BusyError(
-        `${folder} is in use by another jbench (process ${holder.pid} on ${holder.host}). ` +
+        `${label} is in use by another jbench (process ${holder.pid} on ${holder.host}). ` +
           "Wait for it to end, or stop it.",
       );
     }
@@ -84,7 +89,7 @@ export async function lockFolder(folder: string): Promise<() => void> {
 
   const refresh = setInterval(() => {
     try {
-      utimesSync(path, new Date(), new Date());
+      lutimesSync(path, new Date(), new Date());
     } catch {
       // If the folder is gone, its holder finds out by more important writes.
     }
@@ -96,5 +101,5 @@ export async function lockFolder(folder: string): Promise<() => void> {
 }
 
 function remove(path: string): void {
-  rmSync(path, { force: true });
+  tolerantly(() => unlinkSync(path));
 }

@@ -1,19 +1,19 @@
-import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../../base/errors.js";
 import { writeAtomically } from "../../base/files.js";
 import { readSmallFile } from "../../base/small-file.js";
 
+import { inFolder } from "../agent/agent-folder.js";
 import { STATE_FOLDER } from "./layout.js";
 
 const KEPT = 200;
 
-const fileIn = (workspace: string) => join(workspace, STATE_FOLDER, "counterexamples.json");
+const FILE = "counterexamples.json";
 
-/** The inputs on which earlier solutions were wrong, newest first. They are only hints, so damage loses them. */
-export function rememberedCounterexamples(workspace: string): string[] {
+/** They are only hints, so damage loses them. */
+function inputsIn(stateFolder: string): string[] {
   try {
-    const file = readSmallFile(fileIn(workspace), { followLinks: false });
+    const file = readSmallFile(join(stateFolder, FILE), { followLinks: false });
     const { inputs } = "bytes" in file ? JSON.parse(file.bytes.toString()) : { inputs: [] };
     return inputs.filter((input: unknown) => typeof input === "string").slice(0, KEPT);
   } catch {
@@ -21,12 +21,19 @@ export function rememberedCounterexamples(workspace: string): string[] {
   }
 }
 
-/** The harness calls this on a folder that the agent controls, so it follows no link and tolerates any state. */
+/** The inputs on which earlier solutions were wrong, newest first. */
+export function rememberedCounterexamples(workspace: string): string[] {
+  return inputsIn(join(workspace, STATE_FOLDER));
+}
+
+/** The harness calls this while the agent works, so it tolerates any state. `workspace` is a real path. */
 export function rememberCounterexample(workspace: string, input: string): void {
+  const write = (folder: string) => {
+    const inputs = [...new Set([input, ...inputsIn(folder)])].slice(0, KEPT);
+    writeAtomically(join(folder, FILE), `${JSON.stringify({ schema: 1, inputs })}\n`);
+  };
   try {
-    if (lstatSync(join(workspace, STATE_FOLDER), { throwIfNoEntry: false })?.isDirectory() === false) return;
-    const inputs = [...new Set([input, ...rememberedCounterexamples(workspace)])].slice(0, KEPT);
-    writeAtomically(fileIn(workspace), `${JSON.stringify({ schema: 1, inputs })}\n`);
+    inFolder(workspace, STATE_FOLDER, write, { create: true });
   } catch (error) {
     if (!codeOf(error)) throw error;
   }

@@ -1,3 +1,4 @@
+import { realpathSync } from "node:fs";
 import { codeOf, messageOf, UsageError } from "../../base/errors.js";
 import { readSourceFile, type Source } from "../../compilers/source.js";
 import type { Grade, PassingGrade } from "../grading/grade-result.js";
@@ -37,7 +38,7 @@ export async function gradeTarget(
   const standing = workspace && keep(workspace, source, grade);
   if (grade.verdict === "screened") onScore?.(grade, standing);
   if (workspace && grade.verdict === "wrong")
-    rememberCounterexample(workspace.folder, grade.counterexample.input);
+    rememberCounterexample(realpathSync.native(workspace.folder), grade.counterexample.input);
   return { grade, standing };
 }
 
