@@ -2,6 +2,8 @@ import { execFile, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { packageFile } from "../base/package.js";
@@ -72,3 +74,43 @@ test.skipIf(!hasSystemProgram("python3", spawnSync("python3", ["--version"]).sta
     ]);
   },
 );
+
+test("each bad line gets one error with code 2, and a request under way keeps its only answer", async () => {
+  // The heap is far smaller than the longest line.
+  const server = spawn(process.execPath, ["--max-old-space-size=200", MAIN, "serve", "--no-cache"], {
+    stdio: ["pipe", "pipe", "inherit"],
+  });
+  const output = text(server.stdout);
+  const exited = once(server, "exit");
+  const small = { task: "color-hex", language: "wat", source: colorHexWat(), quick: true };
+  const line = (message) => `${JSON.stringify(message)}\n`;
+  const pieces = [
+    line({ id: "busy", ...small }) +
+      line({ id: "busy", cancel: "yes" }) +
+      line({ id: "busy", ...small, cancel: true }),
+    `{"id":${"[".repeat(20_000)}${"]".repeat(20_000)}}\n`,
+    line({ id: "nul", ...small, task: "color\0hex" }),
+    line({ id: "name", ...small, task: "a".repeat(5000) }),
+    line({ id: "flag", ...small, cancel: false }),
+    line({ id: "big", ...small, source: "\n".repeat(2 ** 21) }),
+    '{"id":"huge","task":"color-hex","source":"',
+    ...Array(600).fill(Buffer.alloc(2 ** 20, "x")),
+    '"}\n',
+    line({ id: "last", ...small }).trimEnd(),
+  ];
+  await pipeline(pieces, server.stdin);
+
+  const answers = (await output).trimEnd().split("\n").map(JSON.parse);
+  expect(answers.map(({ id, verdict, exitCode }) => `${id}: ${verdict ?? exitCode}`).sort()).toEqual([
+    "big: rejected",
+    "busy: screened",
+    "flag: 2",
+    "huge: 2",
+    "last: screened",
+    "name: 2",
+    "nul: 2",
+    ...Array(3).fill("null: 2"),
+  ]);
+  expect(answers.find(({ id }) => id === "huge").error).toContain("over the limit of 32 MiB");
+  expect((await exited)[0]).toBe(0);
+});

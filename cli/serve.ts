@@ -1,4 +1,3 @@
-import { createInterface } from "node:readline";
 import type { Command } from "commander";
 import { createPool } from "../harness/grading/grading-pool.js";
 import { serve } from "../harness/grading/serve.js";
@@ -19,7 +18,6 @@ export function define(command: Command): void {
         console.error("Reading one JSON request a line (see docs/training.md). Ctrl-D ends.");
       // With nobody left to read the answers, there is no point in finishing them.
       process.stdout.on("error", () => process.exit());
-      const lines = createInterface({ input: process.stdin, crlfDelay: Infinity });
-      await serve(pool, lines, (message) => console.log(JSON.stringify(message))).finally(() => pool.close());
+      await serve(pool, process.stdin, (message) => console.log(JSON.stringify(message))).finally(() => pool.close());
     });
 }

@@ -1,17 +1,22 @@
+import type { Readable } from "node:stream";
 import { z } from "zod";
-import { messageOf, UsageError } from "../../base/errors.js";
+import { codeOf, messageOf, UsageError } from "../../base/errors.js";
 import { ALL_LANGUAGES } from "../../compilers/languages.js";
 
 import type { GradingPool } from "./grading-pool.js";
+import { MAX_LINE_MIB, type RequestLine, requestLines } from "./request-lines.js";
 
 /** With this many unanswered, no more lines are read, so memory stays bounded however many are piped in. */
 const MOST_UNANSWERED = 4096;
+
+/** What the system says of a task's name that can be no folder's. */
+const BAD_PATH_CODES = ["ENAMETOOLONG", "ENOTDIR", "ELOOP"];
 
 const idSchema = z.union([z.string(), z.int()], "give a string or a whole number");
 const cancelSchema = z.strictObject({ id: idSchema, cancel: z.literal(true) });
 const gradeSchema = z.strictObject({
   id: idSchema,
-  task: z.string(),
+  task: z.string().refine((name) => !name.includes("\0"), "a name holds no NUL"),
   language: z.enum(ALL_LANGUAGES).default("as"),
   source: z.string(),
   quick: z.boolean().optional(),
@@ -29,13 +34,23 @@ function parseLine(line: string): Record<string, unknown> {
   throw new UsageError('The line is no JSON object. Send {"id", "task", "language", "source"} on one line.');
 }
 
-function checked<T>(schema: z.ZodType<T>, value: unknown): T {
+/** The id of a line that is too long to parse, if the line begins with it. */
+function leadingId(start: string): unknown {
+  const [head] = /^\s*\{\s*"id"\s*:\s*(?:-?\d+|"(?:[^"\\]|\\.)*")(?=\s*,)/.exec(start) ?? [];
+  try {
+    return JSON.parse(`${head}}`).id;
+  } catch {
+    return null;
+  }
+}
+
+function checked<T>(schema: z.ZodType<T>, value: unknown, what = "request"): T {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const problems = result.error.issues.map(({ path, message }) =>
     path.length ? `${path.join(".")}: ${message}` : message,
   );
-  throw new UsageError(`The request is not valid: ${problems.join("; ")}.`);
+  throw new UsageError(`The ${what} is not valid: ${problems.join("; ")}.`);
 }
 
 function decodeBase64(text: string): Uint8Array {
@@ -44,12 +59,12 @@ function decodeBase64(text: string): Uint8Array {
 }
 
 /**
- * Answers each request among `lines` exactly once, as soon as it is graded and so in any order. It returns
- * when the lines have ended and all are answered. docs/training.md defines the messages.
+ * Answers each request in `input` exactly once, as soon as it is graded and so in any order. It returns
+ * when the input has ended and all are answered. docs/training.md defines the messages.
  */
 export async function serve(
   pool: GradingPool,
-  lines: AsyncIterable<string>,
+  input: Readable,
   send: (message: object) => void,
 ): Promise<void> {
   const controllers = new Map<Id, AbortController>();
@@ -74,29 +89,38 @@ export async function serve(
       return await pool.grade({ ...request, source: bytes, signal });
     } catch (error) {
       if (signal.aborted) return { cancelled: true };
-      throw error;
+      if (!BAD_PATH_CODES.includes(codeOf(error) ?? "")) throw error;
+      throw new UsageError(`"task" names no task (${codeOf(error)}). Give a name such as "int-print", or a folder.`);
     } finally {
       controllers.delete(id);
     }
   }
 
-  async function answer(line: string): Promise<void> {
+  async function answer({ text, isTooLong }: RequestLine): Promise<void> {
     let id: unknown = null;
     try {
-      const message = parseLine(line);
-      id = message.id ?? null;
+      if (isTooLong) {
+        id = leadingId(text);
+        throw new UsageError(`The line is over the limit of ${MAX_LINE_MIB} MiB. A source may have 1 MiB.`);
+      }
+      const message = parseLine(text.trim());
+      const isCancel = "cancel" in message;
+      // The id of a cancel is that of another request, which has its own answer.
+      const isOwnId = !isCancel || ("source" in message && !controllers.has(message.id as Id));
+      // An array or an object is no id, and may be nested too deeply to write back.
+      if (isOwnId && typeof message.id !== "object") id = message.id ?? null;
       // A cancel has no answer of its own, and one that comes too late does nothing.
-      if ("cancel" in message) controllers.get(checked(cancelSchema, message).id)?.abort();
+      if (isCancel) controllers.get(checked(cancelSchema, message, "cancel").id)?.abort();
       else send({ schema: 1, id, ...(await gradeRequest(checked(gradeSchema, message))) });
     } catch (error) {
       send({ schema: 1, id, error: messageOf(error), exitCode: error instanceof UsageError ? 2 : 3 });
     }
   }
 
-  for await (const line of lines) {
-    if (line.trim() === "") continue;
+  for await (const line of requestLines(input)) {
+    if (!line.isTooLong && line.text.trim() === "") continue;
     unanswered++;
-    answer(line.trim()).finally(() => {
+    answer(line).finally(() => {
       unanswered--;
       onAnswer();
     });
