@@ -45,7 +45,17 @@ export class Dispatcher<Data, Result> {
     );
   }
 
+  /** If it fails, it closes the link. */
   static async open<Data, Result>(link: Link, name: QueueName): Promise<Dispatcher<Data, Result>> {
+    try {
+      return await Dispatcher.#open(link, name);
+    } catch (error) {
+      await link.close();
+      throw link.explain(error);
+    }
+  }
+
+  static async #open<Data, Result>(link: Link, name: QueueName): Promise<Dispatcher<Data, Result>> {
     const dispatcher = new Dispatcher<Data, Result>(link, name);
     // From before the first job, so that no reply falls between this call and the first read.
     const lastEventId = `${Number((await link.redis.time())[0]) * 1000}-0`;
@@ -102,7 +112,7 @@ export class Dispatcher<Data, Result> {
       if (this.#pending.get(id) === pending)
         await this.#queue.add(this.name, data, { jobId: id, lifo: !first });
     };
-    add().catch((error) => this.#settle(id, { error }));
+    add().catch((error) => this.#settle(id, { error: this.link.explain(error) }));
   }
 
   #settle(id: string, outcome: { result: Result } | { error: unknown }): void {
@@ -138,7 +148,7 @@ export class Dispatcher<Data, Result> {
 
   #reconcileLater(): void {
     const again = () => this.#closed || this.#reconcileLater();
-    setTimeout(() => this.#reconcile().then(again, again), RECONCILE_MS).unref();
+    setTimeout(() => this.#reconcile().catch(this.link.note).then(again), RECONCILE_MS).unref();
   }
 
   async #reconcile(): Promise<void> {

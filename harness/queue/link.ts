@@ -1,7 +1,8 @@
 import { isIP } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Redis, type RedisOptions } from "ioredis";
+import { Redis, type RedisOptions, ReplyError } from "ioredis";
 import { MachineError, messageOf, UsageError } from "../../base/errors.js";
+import { lastingRefusal, survey } from "./survey.js";
 
 /** The number is the version of all that jbench keeps in Redis. Other versions do not see each other. */
 export const PREFIX = "jbench1";
@@ -46,6 +47,8 @@ function parseUrl(text: string): RedisOptions {
   }
 }
 
+const nameOf = ({ host, port }: RedisOptions): string => `${host}:${port}`;
+
 /** A connection to Redis that outlasts its restarts. Commands wait while it is away. */
 export class Link {
   readonly redis: Redis;
@@ -58,36 +61,33 @@ export class Link {
   readonly #closers: (() => Promise<unknown>)[] = [];
   #watchdog?: NodeJS.Timeout;
 
-  private constructor(url: string, { onNotice = () => {} }: LinkOptions) {
-    this.connection = {
-      ...parseUrl(url),
-      maxRetriesPerRequest: null,
-      retryStrategy: () => 250,
-      keepAlive: 10_000,
-    };
-    this.name = `${this.connection.host}:${this.connection.port}`;
+  private constructor(server: RedisOptions, { onNotice = () => {} }: LinkOptions) {
+    this.connection = { ...server, maxRetriesPerRequest: null, retryStrategy: () => 250, keepAlive: 10_000 };
+    this.name = nameOf(server);
     this.notice = onNotice;
     this.redis = new Redis({ ...this.connection, lazyConnect: true, disconnectTimeout: 100 });
   }
 
   static async open(url: string, options: LinkOptions = {}): Promise<Link> {
-    const link = new Link(url, options);
-    const { redis } = link;
+    const server = parseUrl(url);
     const timer = new AbortController();
+    const tooLate = sleep(CONNECT_MS, null, timer).then(() =>
+      Promise.reject(new Error(`no answer in ${CONNECT_MS / 1000} s`)),
+    );
+    let link: Link | undefined;
     try {
+      link = new Link({ ...server, ...(await Promise.race([survey(server, PREFIX, timer.signal), tooLate])) }, options);
+      const { redis } = link;
       await Promise.race([
         new Promise((_, reject) => redis.on("error", reject)),
         redis.connect().then(() => redis.ping()),
-        sleep(CONNECT_MS, null, timer).then(() =>
-          Promise.reject(new Error(`no answer in ${CONNECT_MS / 1000} s`)),
-        ),
+        tooLate,
       ]);
     } catch (error) {
-      redis.disconnect();
+      link?.redis.disconnect();
       const cause = messageOf(error) || (error as NodeJS.ErrnoException).code;
-      throw new MachineError(
-        `Cannot use Redis at ${link.name}: ${cause}. Check that it is running, and the URL's host, port, password and scheme (rediss:// for TLS).`,
-      );
+      const advice = "Check that it is running, and the URL's host, port, password and scheme (rediss:// for TLS).";
+      throw new MachineError(`Cannot use Redis at ${nameOf(server)}: ${lastingRefusal(error) ?? `${cause}. ${advice}`}`);
     } finally {
       timer.abort();
     }
@@ -95,16 +95,31 @@ export class Link {
     return link;
   }
 
-  /** Aborted, with a MachineError, once Redis has been away too long. */
+  /** Aborted, with a MachineError, once Redis has been away too long, or has refused what jbench cannot do without. */
   get lost(): AbortSignal {
     return this.#lost.signal;
   }
 
-  /** Has something that uses this link closed with it. Its errors are those of the connection, and are dropped. */
-  own<T extends { on(event: "error", listener: () => void): unknown; close(): Promise<unknown> }>(
+  /** For an error that nobody awaits. Most are the connection's and pass, but a lasting refusal loses the link. */
+  readonly note = (error: unknown): void => {
+    const refusal = lastingRefusal(error);
+    if (refusal) this.#lost.abort(new MachineError(`Cannot use Redis at ${this.name}: ${refusal}`));
+  };
+
+  /** The error to report for a command that failed. */
+  explain(error: unknown): unknown {
+    this.note(error);
+    if (this.lost.aborted) return this.lost.reason;
+    if (!(error instanceof ReplyError)) return error;
+    const advice = "jbench needs a server that is no replica, and that has memory to spare.";
+    return new MachineError(`Cannot use Redis at ${this.name}: ${messageOf(error).replace(/\.$/, "")}. ${advice}`);
+  }
+
+  /** Has something that uses this link closed with it, and notes its errors. */
+  own<T extends { on(event: "error", listener: (error: Error) => void): unknown; close(): Promise<unknown> }>(
     user: T,
   ): T {
-    user.on("error", () => {});
+    user.on("error", this.note);
     this.onClose(() => user.close());
     return user;
   }

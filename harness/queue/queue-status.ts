@@ -24,6 +24,8 @@ export async function readQueueStatus(url: string): Promise<QueueStatus> {
       inputsPerSecond: workers.reduce((sum, { inputsPerSecond }) => sum + inputsPerSecond, 0),
       sweeps: await new Board(link, "sweeps").list(),
     };
+  } catch (error) {
+    throw link.explain(error);
   } finally {
     await link.close();
   }

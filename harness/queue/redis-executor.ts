@@ -32,7 +32,7 @@ export class RedisExecutor implements RunExecutor {
   async check(): Promise<void> {}
 
   async execute(job: RunJob, { signal, onStatus }: JobHooks): Promise<void> {
-    const { redis, lost } = this.dispatcher.link;
+    const { redis } = this.dispatcher.link;
     const { task, settings, matrix, folder } = job;
     const ticket = ticketOf(folder);
     const keys = runKeys(ticket);
@@ -68,8 +68,7 @@ export class RedisExecutor implements RunExecutor {
       await redis.multi().set(keys.collected, 1, "EX", KEEP_SECONDS).del(keys.files, keys.status).exec();
       rmSync(ticketFile(folder));
     } catch (error) {
-      lost.throwIfAborted();
-      throw error;
+      throw this.dispatcher.link.explain(error);
     } finally {
       isOver = true;
       clearInterval(poll);

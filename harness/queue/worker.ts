@@ -33,11 +33,12 @@ export interface WorkerOptions {
   onNotice?: (text: string) => void;
 }
 
-/** Takes shards and runs from a Redis until `leaving` is aborted, and then hands back what it has not finished. */
-export async function serveQueues(url: string, options: WorkerOptions, leaving: AbortSignal): Promise<void> {
+/** Takes shards and runs from a Redis until `signal` is aborted, and then hands back what it has not finished. */
+export async function serveQueues(url: string, options: WorkerOptions, signal: AbortSignal): Promise<void> {
   const { threads, runs, onNotice } = options;
   const stallMs = options.stallSeconds * 1000;
   const link = await Link.open(url, { onNotice, patient: true });
+  const leaving = AbortSignal.any([signal, link.lost]);
   const identity = { id: randomUUID(), name: `${hostname()}/${process.pid}` };
   const runner = options.runner ?? new LocalRunner({ threads: Math.max(threads, 1) });
   const shards = new ShardHandler(link, runner);
@@ -75,7 +76,7 @@ export async function serveQueues(url: string, options: WorkerOptions, leaving: 
       maxStalledCount: Number.MAX_SAFE_INTEGER,
       runRetryDelay: POST_MS,
     });
-    workers.push(worker.on("error", () => {}));
+    workers.push(worker.on("error", link.note));
   }
 
   const board = new Board(link, "workers");
@@ -107,15 +108,19 @@ export async function serveQueues(url: string, options: WorkerOptions, leaving: 
       );
     if (conductor)
       take<RunMessage>("runs", runs.slots, (id, message) => conductor.handle(id, message, leaving));
+    await Promise.race([Promise.all(workers.map((worker) => worker.waitUntilReady())), left]);
     link.notice(
       `Worker ${identity.name} is ready at ${link.name}: ${threads} thread(s) for proofs, ${runs?.slots ?? 0} run(s) at a time.`,
     );
     while (await sleep(POST_MS, true, { signal: leaving }).catch(() => false)) {
-      await Promise.race([post().catch(() => {}), left]);
+      await Promise.race([post().catch(link.note), left]);
     }
+    link.lost.throwIfAborted();
+  } catch (error) {
+    throw link.explain(error);
   } finally {
     // Without Redis there is nobody to hand anything back to.
-    const isUp = link.redis.status === "ready";
+    const isUp = link.redis.status === "ready" && !link.lost.aborted;
     const closing = Promise.allSettled([
       board.remove(identity.id),
       ...workers.map((worker) => worker.close(!isUp)),
