@@ -1,4 +1,4 @@
-import { readdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { UsageError } from "../base/errors.js";
 import { isMatrixFolder, type Matrix, readMatrix } from "../harness/matrix/plan.js";
@@ -6,6 +6,7 @@ import { isRunFolder } from "../harness/run/folder.js";
 import { type Run, readRun } from "../harness/run/read-run.js";
 import type { NamedRun } from "./curve-of-run.js";
 import { compareText, groupBy } from "./group.js";
+import { requireOrdinaryMatrix, requireOrdinaryRun } from "./ordinary-files.js";
 
 export interface Results {
   runs: NamedRun[];
@@ -23,27 +24,34 @@ export function findRuns(paths: readonly string[]): Results {
     if (!stats?.isDirectory()) {
       throw new UsageError(`${path} ${stats ? "is a file" : "does not exist"}. Give the folder of a run.`);
     }
-    const folders = search(path, MAX_DEPTH);
+    const folders = search(path, MAX_DEPTH, new Map());
     if (folders.some(isRunFolder)) return folders;
     throw new UsageError(
       `${path} holds no run. Give a folder made by \`jbench run\`, \`matrix\` or \`publish\`.`,
     );
   });
-  const runs = withoutCopies(found.filter(isRunFolder).map(readRun));
+  const runFolders = found.filter(isRunFolder);
+  for (const folder of runFolders) requireOrdinaryRun(folder);
+  const runs = withoutCopies(runFolders.map(readRun));
   const parents = runs.flatMap((run) => (run.config.matrix ? [join(realpathSync(run.folder), "../..")] : []));
   const matrixFolders = new Set([...found, ...parents].filter(isMatrixFolder).map((path) => resolve(path)));
+  for (const folder of matrixFolders) requireOrdinaryMatrix(folder);
   const matrices = groupBy([...matrixFolders].map(readMatrix), (matrix) => matrix.sha256);
   return { runs: nameRuns(runs), matrices: matrices.map(([first]) => first) };
 }
 
-function search(folder: string, depth: number): string[] {
+/** Links to folders are followed. `searched` holds how deep each was searched, so that circles of links end. */
+function search(folder: string, depth: number, searched: Map<string, number>): string[] {
   if (isRunFolder(folder)) return [folder];
+  const real = realpathSync(folder);
+  if ((searched.get(real) ?? -1) >= depth) return [];
+  searched.set(real, depth);
   const inside = (depth > 0 ? readdirSync(folder) : [])
     .filter((name) => !name.startsWith(".") && name !== "node_modules")
     .sort(compareText)
     .map((name) => join(folder, name))
-    .filter((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory())
-    .flatMap((path) => search(path, depth - 1));
+    .filter((path) => existsSync(path) && statSync(path).isDirectory())
+    .flatMap((path) => search(path, depth - 1, searched));
   return isMatrixFolder(folder) ? [folder, ...inside] : inside;
 }
 

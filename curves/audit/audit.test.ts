@@ -16,10 +16,10 @@ import { modulePath, sourcePath } from "../../harness/run/folder.js";
 import { readRun } from "../../harness/run/read-run.js";
 import { copyTask, loadTask } from "../../tasks/machinery/load.js";
 import { jbench, temporaryFolder } from "../../testing/cli.js";
-import { RARE_COLOR } from "../../testing/color-hex-solutions.js";
+import { colorHexWat, RARE_COLOR } from "../../testing/color-hex-solutions.js";
 import { gradedRun, screenedSolution } from "../../testing/graded-run.js";
 import { forgeRun, type MadeRun, type MadeSubmission, makeRun } from "../../testing/make-run.js";
-import { filesUnder } from "../site/manifest.js";
+import { filesUnder } from "../ordinary-files.js";
 import { publish } from "../site/publish.js";
 import { audit, progressFolderOf } from "./audit.js";
 
@@ -27,10 +27,13 @@ import { audit, progressFolderOf } from "./audit.js";
 const grader = new Grader({ cache: temporaryFolder() });
 let honest: MadeRun;
 let wrongOnce: Omit<MadeSubmission, "seconds">;
+let wrongAlways;
 
 beforeAll(async () => {
   honest = await gradedRun(grader, [{ padding: 20 }, { padding: 10 }, { padding: 0 }]);
   wrongOnce = await screenedSolution(grader, { padding: 10, wrongOn: RARE_COLOR });
+  const source = textSource("wat", colorHexWat({ wrongOn: 0 }));
+  wrongAlways = { ...wrongOnce, source, ...(await grader.compile(source)) };
 });
 afterAll(() => grader.close());
 
@@ -169,6 +172,18 @@ test("a true counterexample is replayed", async () => {
   const run = runWithSecond({ ...wrongOnce, verdict: "wrong" });
   forgeRun(run, (rows) => Object.assign(rows[6].result.counterexample, { input: String(RARE_COLOR) }));
   expect(await failures(run)).toBe("");
+});
+
+test.each([
+  ["proven", () => honest.submissions[1]],
+  ["wrong", () => wrongOnce],
+  ["wrong already in the screen", () => wrongAlways],
+])("what was undecided and is now %s gives a note, and no failure", async (now, submission) => {
+  const run = runWithSecond(submission());
+  forgeRun(run, (rows) => Object.assign(rows[6], { result: { verdict: "undecided", reason: "Too hard." } }));
+  const { failures, notes } = await audit(run, grader);
+  expect(failures).toEqual([]);
+  expect(notes).toEqual([expect.stringContaining(`submission 2: it was undecided, and is now ${now.split(" ")[0]}`)]);
 });
 
 test("with another compiler the source is not rebuilt, which is said and is no failure", async () => {

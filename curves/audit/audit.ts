@@ -93,7 +93,7 @@ async function regrade(
   for (const [done, claim] of claims.entries()) {
     signal?.throwIfAborted();
     onProgress?.("Rebuilding and scoring", { done, total: claims.length });
-    await Promise.all([regrader.rebuild(claim), regrader.screen(claim)]);
+    await Promise.all([regrader.checkStart(claim), regrader.rebuild(claim), regrader.screen(claim)]);
   }
   for (const [reason, count] of regrader.notRebuilt) {
     report.notes.push(`${plural(count, "submission")} with the source not rebuilt: ${reason}`);

@@ -6,6 +6,7 @@ import { type Questions, reportedPoints } from "../compare/measures.js";
 import { curveOf, type NamedRun } from "../curve-of-run.js";
 import { groupBy } from "../group.js";
 import type { AuditMode } from "./report.js";
+import type { StatedStart } from "./start.js";
 
 /** What a run says of one submission, or of its start. */
 export interface Claim extends Omit<GradedSubmission, "submission" | "name" | "seconds" | "activeSeconds"> {
@@ -13,6 +14,8 @@ export interface Claim extends Omit<GradedSubmission, "submission" | "name" | "s
   folder: string;
   task: Task;
   needsProof: boolean;
+  /** Which of the task's starts this must be. A person who is watched may begin anywhere, in a lane apart. */
+  statedStart?: StatedStart;
 }
 
 export interface Estimate {
@@ -44,6 +47,7 @@ export function claimsOf(run: NamedRun, task: Task, mode: AuditMode, questions: 
     folder,
     task,
     needsProof: isResult && mode !== "quick",
+    statedStart: config.watched !== null && config.author === "human" ? undefined : { start: config.settings.start, language: config.settings.language },
   };
   const graded = submissions.filter(({ verdict }) => verdict !== "ungraded");
   return [

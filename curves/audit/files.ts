@@ -1,19 +1,23 @@
-import { existsSync, lstatSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readStoredModule, readStoredSource, runPath } from "../../harness/run/folder.js";
 import type { Run } from "../../harness/run/read-run.js";
+import { DamageError } from "../../harness/run/stored-json.js";
 import { hashFile } from "../hash-file.js";
-import { type Manifest, unlistedFiles } from "../site/manifest.js";
+import { requireOrdinaryFile } from "../ordinary-files.js";
+import { filesAt, type Manifest, unlistedFiles } from "../site/manifest.js";
 import { type AuditReport, noting } from "./report.js";
 
 export function checkManifest(folder: string, manifest: Manifest, report: AuditReport): void {
+  const tops = new Set(Object.keys(manifest.files).map((file) => file.split("/")[0]));
+  const present = new Set(filesAt(folder, [...tops]));
   for (const [file, hash] of Object.entries(manifest.files)) {
     const path = join(folder, file);
-    if (!lstatSync(path, { throwIfNoEntry: false })?.isFile()) {
-      report.failures.push(`${path}: the file is in the manifest, and is missing.`);
-    } else if (hashFile(path) !== hash) {
-      report.failures.push(`${path}: the file does not have the hash that the manifest holds.`);
-    }
+    noting(report, () => {
+      if (!present.has(file)) throw new DamageError(path, "the file is in the manifest, and is missing.");
+      requireOrdinaryFile(path, "streamed");
+      if (hashFile(path) !== hash) throw new DamageError(path, "the file does not have the hash that the manifest holds.");
+    });
   }
   for (const file of unlistedFiles(folder, manifest)) {
     report.failures.push(`${join(folder, file)}: the file is not in the manifest.`);

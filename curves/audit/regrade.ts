@@ -10,6 +10,7 @@ import type { Task } from "../../tasks/machinery/task.js";
 import { givenOf } from "../../tasks/machinery/task.js";
 import type { Claim } from "./claims.js";
 import { type AuditReport, isClose } from "./report.js";
+import { startProblem } from "./start.js";
 
 const TIMED_OUT = (timedOut(COMPILE_SECONDS) as { reason: string }).reason;
 
@@ -33,6 +34,11 @@ export class Regrader {
     this.report.failures.push(
       `${task.folder}: the given should cost ${task.givenCost}, and is ${describe(grade)}.`,
     );
+  }
+
+  async checkStart(claim: Claim): Promise<void> {
+    const problem = claim.statedStart && (await startProblem(claim, claim.statedStart, this.grader));
+    if (problem) this.#fail(claim, problem);
   }
 
   async rebuild(claim: Claim): Promise<void> {
@@ -80,6 +86,11 @@ export class Regrader {
   }
 
   #agrees(claim: Claim, grade: Grade, verdict: Claim["verdict"]): boolean {
+    // `undecided` says only that the prover of its day gave up. It has no score, and is on no curve.
+    if (claim.verdict === "undecided" && (grade.verdict === "proven" || grade.verdict === "wrong")) {
+      this.report.notes.push(`${claim.place}: it was undecided, and is now ${describe(grade)}. The curve stays as recorded.`);
+      return true;
+    }
     const { score, cost, inputsChecked = grade.inputsChecked } = claim;
     const hasOtherScore =
       passes(grade) && score !== null && (cost !== grade.cost || !isClose(score, grade.score));

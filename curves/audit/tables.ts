@@ -4,6 +4,7 @@ import { canonicalJson, sha256 } from "../../base/hash.js";
 import { readStoredSource } from "../../harness/run/folder.js";
 import { DamageError, parseStored, readIfPresent } from "../../harness/run/stored-json.js";
 import type { Results } from "../find-runs.js";
+import { requireOrdinaryFile } from "../ordinary-files.js";
 import { checkCompleteness } from "../site/completeness.js";
 import { derivedFiles, madeWith } from "../site/derived-files.js";
 import { type Manifest, SITE_FILES } from "../site/manifest.js";
@@ -20,6 +21,7 @@ export function checkTables(folder: string, manifest: Manifest, results: Results
   const isSameMaker = canonicalJson(manifest.madeWith) === canonicalJson(madeWith());
 
   const path = join(folder, SITE_FILES.results);
+  requireOrdinaryFile(path, "list");
   const text = readIfPresent(path);
   if (!text) throw new DamageError(path, "the file is missing.");
   const stored = parseStored(z.unknown(), text.toString(), path);

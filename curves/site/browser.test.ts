@@ -9,7 +9,7 @@ import { findChromium, launchChromium } from "../../testing/chromium.js";
 import { temporaryFolder } from "../../testing/cli.js";
 import { folderOfRuns, identityOf, runWith } from "../../testing/made-up-results.js";
 import { hasSystemProgram } from "../../testing/system-program.js";
-import { filesUnder } from "./manifest.js";
+import { filesUnder } from "../ordinary-files.js";
 import { publish } from "./publish.js";
 
 const MARKUP = `"'></script></title></pre></svg><!--<img class=planted src=x onerror=alert(1)>&amp;]]>`;

@@ -12,7 +12,8 @@ import {
 } from "../../harness/run/folder.js";
 import { DamageError } from "../../harness/run/stored-json.js";
 import type { NamedRun } from "../curve-of-run.js";
-import { filesUnder, SITE_FILES } from "./manifest.js";
+import { filesUnder } from "../ordinary-files.js";
+import { SITE_FILES } from "./manifest.js";
 import { submissionData } from "./pages/submission-data.js";
 import type { SiteRun } from "./site.js";
 import { type Destination, SiteWriter } from "./site-writer.js";

@@ -1,8 +1,9 @@
 import { existsSync, readdirSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { join } from "node:path";
 import { z } from "zod";
 import { sha256 } from "../../base/hash.js";
 import { DamageError, hashSchema, parseStored, readIfPresent } from "../../harness/run/stored-json.js";
+import { filesUnder, requireOrdinaryFile } from "../ordinary-files.js";
 
 export const SITE_FILES = {
   manifest: "manifest.json",
@@ -40,26 +41,24 @@ export function isSiteFolder(folder: string): boolean {
 /** `digest` is the hash of the manifest, which pins the whole site. */
 export function readManifest(folder: string): { manifest: Manifest; digest: string } {
   const path = join(folder, SITE_FILES.manifest);
+  requireOrdinaryFile(path, "list");
   const bytes = readIfPresent(path);
   if (!bytes) throw new DamageError(path, "the file is missing.");
   return { manifest: parseStored(manifestSchema, bytes.toString(), path), digest: sha256(bytes) };
 }
 
-/** The files under a folder, with "/" in their paths. File managers leave hidden ones, which are passed over. */
-export function filesUnder(folder: string): string[] {
-  return readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => !entry.isDirectory() && !entry.name.startsWith("."))
-    .map((entry) => relative(folder, join(entry.parentPath, entry.name)).replaceAll(sep, "/"));
-}
-
-/** Files that lie among a site's own without being in its manifest. */
-export function unlistedFiles(folder: string, { files }: Manifest): string[] {
+/** The files at or under these names in a site's folder. None of them is reached through a link. */
+export function filesAt(folder: string, names: readonly string[]): string[] {
   return readdirSync(folder, { withFileTypes: true })
-    .filter(({ name }) => SITE_ENTRIES.includes(name))
+    .filter(({ name }) => names.includes(name))
     .flatMap((entry) =>
       entry.isDirectory()
         ? filesUnder(join(folder, entry.name)).map((path) => `${entry.name}/${path}`)
         : [entry.name],
-    )
-    .filter((path) => !Object.hasOwn(files, path));
+    );
+}
+
+/** Files that lie among a site's own without being in its manifest. */
+export function unlistedFiles(folder: string, { files }: Manifest): string[] {
+  return filesAt(folder, SITE_ENTRIES).filter((path) => !Object.hasOwn(files, path));
 }

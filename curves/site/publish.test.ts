@@ -15,7 +15,8 @@ import { textSource } from "../../compilers/source.js";
 import { stateReason } from "../../harness/matrix/plan.js";
 import { jbench, temporaryFolder } from "../../testing/cli.js";
 import { folderOfRuns, matrixOf, runWith } from "../../testing/made-up-results.js";
-import { filesUnder, readManifest } from "./manifest.js";
+import { filesUnder } from "../ordinary-files.js";
+import { readManifest } from "./manifest.js";
 import { publish } from "./publish.js";
 import { SUBMISSIONS_WORTH_THREADS } from "./write-site.js";
 
