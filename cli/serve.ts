@@ -18,6 +18,8 @@ export function define(command: Command): void {
         console.error("Reading one JSON request a line (see docs/training.md). Ctrl-D ends.");
       // With nobody left to read the answers, there is no point in finishing them.
       process.stdout.on("error", () => process.exit());
-      await serve(pool, process.stdin, (message) => console.log(JSON.stringify(message))).finally(() => pool.close());
+      await serve(pool, process.stdin, (message) => console.log(JSON.stringify(message))).finally(() =>
+        pool.close(),
+      );
     });
 }

@@ -72,5 +72,6 @@ export function requireOrdinaryRun(folder: string): void {
 const isNamedByHash = (name: string): boolean => /^[0-9a-f]{64}\./i.test(name);
 
 export function requireOrdinaryMatrix(folder: string): void {
-  for (const name of [MATRIX_FILES.plan, MATRIX_FILES.missing]) requireOrdinaryFile(join(folder, name), "list");
+  for (const name of [MATRIX_FILES.plan, MATRIX_FILES.missing])
+    requireOrdinaryFile(join(folder, name), "list");
 }

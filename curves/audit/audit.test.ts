@@ -183,7 +183,9 @@ test.each([
   forgeRun(run, (rows) => Object.assign(rows[6], { result: { verdict: "undecided", reason: "Too hard." } }));
   const { failures, notes } = await audit(run, grader);
   expect(failures).toEqual([]);
-  expect(notes).toEqual([expect.stringContaining(`submission 2: it was undecided, and is now ${now.split(" ")[0]}`)]);
+  expect(notes).toEqual([
+    expect.stringContaining(`submission 2: it was undecided, and is now ${now.split(" ")[0]}`),
+  ]);
 });
 
 test("with another compiler the source is not rebuilt, which is said and is no failure", async () => {

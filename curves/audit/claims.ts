@@ -47,7 +47,10 @@ export function claimsOf(run: NamedRun, task: Task, mode: AuditMode, questions: 
     folder,
     task,
     needsProof: isResult && mode !== "quick",
-    statedStart: config.watched !== null && config.author === "human" ? undefined : { start: config.settings.start, language: config.settings.language },
+    statedStart:
+      config.watched !== null && config.author === "human"
+        ? undefined
+        : { start: config.settings.start, language: config.settings.language },
   };
   const graded = submissions.filter(({ verdict }) => verdict !== "ungraded");
   return [

@@ -16,7 +16,8 @@ export function checkManifest(folder: string, manifest: Manifest, report: AuditR
     noting(report, () => {
       if (!present.has(file)) throw new DamageError(path, "the file is in the manifest, and is missing.");
       requireOrdinaryFile(path, "streamed");
-      if (hashFile(path) !== hash) throw new DamageError(path, "the file does not have the hash that the manifest holds.");
+      if (hashFile(path) !== hash)
+        throw new DamageError(path, "the file does not have the hash that the manifest holds.");
     });
   }
   for (const file of unlistedFiles(folder, manifest)) {

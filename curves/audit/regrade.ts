@@ -88,7 +88,9 @@ export class Regrader {
   #agrees(claim: Claim, grade: Grade, verdict: Claim["verdict"]): boolean {
     // `undecided` says only that the prover of its day gave up. It has no score, and is on no curve.
     if (claim.verdict === "undecided" && (grade.verdict === "proven" || grade.verdict === "wrong")) {
-      this.report.notes.push(`${claim.place}: it was undecided, and is now ${describe(grade)}. The curve stays as recorded.`);
+      this.report.notes.push(
+        `${claim.place}: it was undecided, and is now ${describe(grade)}. The curve stays as recorded.`,
+      );
       return true;
     }
     const { score, cost, inputsChecked = grade.inputsChecked } = claim;

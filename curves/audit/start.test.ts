@@ -19,7 +19,8 @@ async function scored(source) {
   return { source, module, score, cost };
 }
 
-const realStart = async (start, language) => scored((await startingSolution(task, { start, language })).source);
+const realStart = async (start, language) =>
+  scored((await startingSolution(task, { start, language })).source);
 
 /** Audits a run in which every hash and score holds. */
 async function failures(settings, start, config = {}) {
@@ -44,11 +45,35 @@ test("so does the same code in other words, as another disassembler would write 
 });
 
 test.each([
-  ["the given as the plain start", "plain", "as", () => given, "the plain start of color-hex@1, and its source is another"],
+  [
+    "the given as the plain start",
+    "plain",
+    "as",
+    () => given,
+    "the plain start of color-hex@1, and its source is another",
+  ],
   ["the plain start as the given", "given", "as", () => realStart("plain", "as"), "its source is another"],
-  ["the given as the plain start in WAT", "plain", "wat", () => realStart("given", "wat"), "its source is another"],
-  ["a solution as the given", "given", "wat", () => screenedSolution(grader, { padding: 0 }), "its source is another"],
-  ["another language", "plain", "c", () => realStart("plain", "as"), 'it is in "as", but the settings say "c"'],
+  [
+    "the given as the plain start in WAT",
+    "plain",
+    "wat",
+    () => realStart("given", "wat"),
+    "its source is another",
+  ],
+  [
+    "a solution as the given",
+    "given",
+    "wat",
+    () => screenedSolution(grader, { padding: 0 }),
+    "its source is another",
+  ],
+  [
+    "another language",
+    "plain",
+    "c",
+    () => realStart("plain", "as"),
+    'it is in "as", but the settings say "c"',
+  ],
   ...["as", "c"].map((language) => [
     `the plain source in ${language} with the given's module`,
     "plain",
@@ -64,7 +89,9 @@ test.each([
     "its source is another",
   ],
 ])("%s fails", async (_name, start, language, make, problem) => {
-  expect(await failures({ start, language }, await make())).toMatch(new RegExp(`run.json, the start: .*${problem}`));
+  expect(await failures({ start, language }, await make())).toMatch(
+    new RegExp(`run.json, the start: .*${problem}`),
+  );
 });
 
 test("a watched person may begin anywhere, but a model's run gains nothing by naming a watched folder", async () => {

@@ -23,7 +23,8 @@ export async function startProblem(
 ): Promise<string | undefined> {
   const { task, language, moduleSha256 } = claim;
   const what = `the ${stated.start === "given" ? "given" : "plain start"} of ${task.id}`;
-  if (language !== stated.language) return `it is in "${language}", but the settings say "${stated.language}".`;
+  if (language !== stated.language)
+    return `it is in "${language}", but the settings say "${stated.language}".`;
 
   const real = await realStart(task, stated, grader);
   if (!real) return `it is said to be ${what} in "${language}", and there is none.`;

@@ -43,7 +43,7 @@ export function checkTables(folder: string, manifest: Manifest, results: Results
       report.failures.push(`${join(folder, file)}: the runs give no such file.`);
   } else if (differing + unexplained.size > 0) {
     report.notes.push(
-      `Pages not rebuilt: the site was made by jbench ${manifest.madeWith.jbench}, or with other libraries than this one's. ` +
+      `Pages not rebuilt: the site was made by jbench ${manifest.madeWith.jbench}, with other code or libraries than this one's. ` +
         "Its data/results.json was derived again, but what its pages show is unchecked. " +
         "`jbench publish SITE --out NEW` gives pages that you can trust.",
     );

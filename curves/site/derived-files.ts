@@ -24,12 +24,19 @@ const PRISM_PARTS = [
   ...Object.values(LANGUAGES).map(({ grammar }) => grammar),
 ];
 
+/**
+ * Raise this with the first change to any page or asset after a release. An audit demands the very same
+ * bytes of a site that has this jbench's `madeWith`, and would otherwise fail that release's honest sites.
+ */
+const PAGES_VERSION = "2";
+
 /** The same runs give the same bytes wherever these versions are the same. */
 export function madeWith(): Record<string, string> {
   const versionOf = (name: string) => JSON.parse(libraryFile(name, "package.json").toString()).version;
   const libraries = [...SHIPPED_LIBRARIES, "@observablehq/plot", "linkedom", "markdown-it"];
   return {
     jbench: manifest.version,
+    pages: PAGES_VERSION,
     ...Object.fromEntries(libraries.map((name) => [name, versionOf(name)])),
   };
 }

@@ -8,6 +8,9 @@ import { prettyJson } from "../../base/files.js";
 import { packageFile } from "../../base/package.js";
 import { Grader } from "../../harness/grading/grader.js";
 import { stateReason } from "../../harness/matrix/plan.js";
+import { readRun } from "../../harness/run/read-run.js";
+import { loadTask } from "../../tasks/machinery/load.js";
+import { givenOf } from "../../tasks/machinery/task.js";
 import { temporaryFolder } from "../../testing/cli.js";
 import { gradedRun } from "../../testing/graded-run.js";
 import { matrixOf } from "../../testing/made-up-results.js";
@@ -59,3 +62,30 @@ test("a newer format is refused, by audit and as a site to replace", async () =>
   );
   await expect(publish([FIXTURE], site)).rejects.toThrow("Upgrade jbench.");
 });
+
+// Made by jbench 0.1.0, and kept without its pages. Each run holds a task that 0.1.0 froze and certified.
+const CUSTOM_TASKS = packageFile("curves/site/fixtures/site-1-custom-tasks");
+
+test("runs of custom tasks of both kinds are audited, with every score as it was", async () => {
+  expect(await audit(CUSTOM_TASKS, grader)).toMatchObject({
+    failures: [],
+    checked: { runs: 2, sources: 4, verdicts: 4, proofs: 1 },
+    notes: [expect.stringContaining("Pages not rebuilt: the site was made by jbench 0.1.0")],
+  });
+});
+
+test.each(["number", "string"])(
+  "a certified %s task of 0.1.0 keeps its digest, and proves its given",
+  async (kind) => {
+    const { config } = readRun(join(CUSTOM_TASKS, "data/runs", kind));
+    const folder = temporaryFolder();
+    cpSync(join(CUSTOM_TASKS, "data/runs", kind, "task"), folder, { recursive: true });
+    const task = loadTask(folder);
+    expect(await grader.grade(task, givenOf(task).source)).toMatchObject({
+      verdict: "proven",
+      taskDigest: config.task.digest,
+      cost: config.task.givenCost,
+      score: 0,
+    });
+  },
+);

@@ -90,7 +90,9 @@ export async function serve(
     } catch (error) {
       if (signal.aborted) return { cancelled: true };
       if (!BAD_PATH_CODES.includes(codeOf(error) ?? "")) throw error;
-      throw new UsageError(`"task" names no task (${codeOf(error)}). Give a name such as "int-print", or a folder.`);
+      throw new UsageError(
+        `"task" names no task (${codeOf(error)}). Give a name such as "int-print", or a folder.`,
+      );
     } finally {
       controllers.delete(id);
     }

@@ -76,7 +76,10 @@ export class Link {
     );
     let link: Link | undefined;
     try {
-      link = new Link({ ...server, ...(await Promise.race([survey(server, PREFIX, timer.signal), tooLate])) }, options);
+      link = new Link(
+        { ...server, ...(await Promise.race([survey(server, PREFIX, timer.signal), tooLate])) },
+        options,
+      );
       const { redis } = link;
       await Promise.race([
         new Promise((_, reject) => redis.on("error", reject)),
@@ -86,8 +89,11 @@ export class Link {
     } catch (error) {
       link?.redis.disconnect();
       const cause = messageOf(error) || (error as NodeJS.ErrnoException).code;
-      const advice = "Check that it is running, and the URL's host, port, password and scheme (rediss:// for TLS).";
-      throw new MachineError(`Cannot use Redis at ${nameOf(server)}: ${lastingRefusal(error) ?? `${cause}. ${advice}`}`);
+      const advice =
+        "Check that it is running, and the URL's host, port, password and scheme (rediss:// for TLS).";
+      throw new MachineError(
+        `Cannot use Redis at ${nameOf(server)}: ${lastingRefusal(error) ?? `${cause}. ${advice}`}`,
+      );
     } finally {
       timer.abort();
     }
@@ -112,7 +118,9 @@ export class Link {
     if (this.lost.aborted) return this.lost.reason;
     if (!(error instanceof ReplyError)) return error;
     const advice = "jbench needs a server that is no replica, and that has memory to spare.";
-    return new MachineError(`Cannot use Redis at ${this.name}: ${messageOf(error).replace(/\.$/, "")}. ${advice}`);
+    return new MachineError(
+      `Cannot use Redis at ${this.name}: ${messageOf(error).replace(/\.$/, "")}. ${advice}`,
+    );
   }
 
   /** Has something that uses this link closed with it, and notes its errors. */
