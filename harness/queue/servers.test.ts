@@ -20,7 +20,7 @@ describe.skipIf(!hasSystemProgram("redis-server", redisIsInstalled))(
     const certify = (url) => ["task", "certify", "color-hex", "--redis", url];
 
     test.each([
-      ["the rights that the manual names", user("~jbench* +@all -@dangerous")],
+      ["the rights that the manual names", user("~jbench* +@all -@dangerous +client|setname")],
       ["INFO renamed", "--rename-command INFO hidden"],
     ])("with %s, it works without a warning, and SIGTERM ends the worker", async (_name, flags) => {
       const url = await redisWith(flags);

@@ -9,7 +9,7 @@ const LASTING_REFUSALS: [RegExp, string][] = [
   ],
   [
     /NOPERM|user executing the script|ACL failure|unknown (Redis )?command/i,
-    "jbench needs Redis 6.2 or later, and a user with at least the rights `~jbench* +@all -@dangerous`.",
+    "jbench needs Redis 6.2 or later, and a user with at least the rights `~jbench* +@all -@dangerous +client|setname`.",
   ],
 ];
 

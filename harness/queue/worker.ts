@@ -56,6 +56,7 @@ export async function serveQueues(url: string, options: WorkerOptions, signal: A
       try {
         return await handle(id, message);
       } catch (error) {
+        link.note(error);
         if (leaving.aborted) return { again: true };
         const refused = maskSecrets(messageOf(error), secretsInEnvironment());
         if (refused !== lastRefusal) link.notice(`Refusing a job: ${refused}`);
