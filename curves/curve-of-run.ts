@@ -2,6 +2,7 @@ import { canonicalJson } from "../base/hash.js";
 import { totalTokens } from "../harness/agent/usage.js";
 import type { Run } from "../harness/run/read-run.js";
 import type { Curve, LaneTag } from "./curve.js";
+import { protocolTag } from "./headline.js";
 
 /** A run under a name that is unique among those shown with it, and safe as a file name and in a URL. */
 export interface NamedRun extends Run {
@@ -45,6 +46,7 @@ function laneOf({ valid, complete, config: { author, settings, task } }: Run): L
     author !== "model" && author,
     settings.start === "plain" && "plain-start",
     task.official ? !task.headline && "warm-up" : "custom-task",
+    protocolTag(task),
   ];
   return tags.filter((tag) => tag !== false);
 }

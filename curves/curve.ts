@@ -1,3 +1,5 @@
+import type { ProtocolName } from "../tasks/machinery/protocols.js";
+
 /** What a run had used at some moment. Null is unknown, never zero. */
 export interface Spent {
   /** Wall time while the run was alive. */
@@ -16,9 +18,12 @@ export interface Point extends Spent {
   submission: number;
 }
 
-/** What keeps a run out of the headline. Runs with the same tags form a lane, and lanes never mix. */
-export type LaneTag =
+/** What keeps a run out of every headline. */
+export type AsideTag =
   "invalid" | "unfinished" | "scripted" | "human" | "plain-start" | "warm-up" | "custom-task";
+
+/** Runs with the same tags form a lane, and lanes never mix. */
+export type LaneTag = AsideTag | ProtocolName;
 
 /** A run's result, derived from its ledger. `jbench curve --json` prints these, so fields may only be added. */
 export interface Curve {
@@ -31,7 +36,7 @@ export interface Curve {
   effort: string | null;
   valid: boolean;
   invalidCause: string | null;
-  /** Empty for a run that counts for the headline. */
+  /** For a run that counts for a headline: empty, or the name of a later protocol than the first. */
   lane: LaneTag[];
   /** Whether the clock or its user stopped it, so that its later scores are unknown. */
   cutShort: boolean;

@@ -1,8 +1,9 @@
 import { UsageError } from "../../base/errors.js";
-import { SUITE_1 } from "../../harness/matrix/protocols.js";
+import { taskNamesOf } from "../../tasks/machinery/protocols.js";
 import type { Curve } from "../curve.js";
 import type { Results } from "../find-runs.js";
 import { compareText, groupBy, groupByTask } from "../group.js";
+import { protocolOfLane, protocolsAmong } from "../headline.js";
 import { contestantLabel, laneLabel } from "../labels.js";
 import type { Questions } from "./measures.js";
 import { isCounted, type Table, tableOf } from "./table.js";
@@ -17,7 +18,7 @@ export interface LaneComparison {
   lane: string;
   /** The mean over the lane's tasks, each in its newest version there. Null if there is only one task. */
   suite: Table | null;
-  /** In the headline lane, the headline tasks that nobody ran. With any, the mean is not the headline. */
+  /** In a headline's lane, its tasks that nobody ran. With any, the mean is not the headline. */
   absentTasks: string[];
   tasks: Table[];
   differingSettings: SettingDifference[];
@@ -27,7 +28,7 @@ export interface LaneComparison {
 export interface Comparison {
   schema: 1;
   questions: Questions;
-  /** The headline lane comes first, if there is one. */
+  /** The lanes of headlines come first. */
   lanes: LaneComparison[];
   /** The runs that count in no table. */
   uncounted: { run: string; task: string; contestant: string; cause: string }[];
@@ -50,13 +51,17 @@ export function questionsFor({ runs, matrices }: Results, asked: Asked = {}): Qu
   }
   const longest = runs.reduce((most, run) => Math.max(most, run.duration.activeSeconds), 0);
   const planned = plans.flatMap((plan) => plan.reportSeconds);
-  const usual = planned.length > 0 ? planned : SUITE_1.reportSeconds.filter((time) => time <= longest);
+  const protocols = protocolsAmong(runs.map((run) => run.config.task));
+  const usual =
+    planned.length > 0
+      ? planned
+      : protocols.flatMap((protocol) => protocol.reportSeconds).filter((time) => time <= longest);
   const rising = (values: number[]) => [...new Set(values)].sort((a, b) => a - b);
   return {
     headlineSeconds: [...metrics][0] ?? null,
     times: rising(asked.at ?? usual),
     targets: rising(asked.reach ?? [DEFAULT_TARGET]),
-    headlineTasks: SUITE_1.tasks.map((task) => task.split("@")[0]),
+    headlineTasks: protocols.flatMap(taskNamesOf),
   };
 }
 
@@ -66,7 +71,7 @@ export function homeLane({ lane }: Curve): string {
 }
 
 export function compare(curves: readonly Curve[], questions: Questions): Comparison {
-  const order = ({ lane }: LaneComparison) => (lane === "headline" ? "" : lane);
+  const order = ({ lane }: LaneComparison) => (protocolOfLane(lane) ? ` ${lane}` : lane);
   return {
     schema: 1,
     questions,
@@ -88,11 +93,12 @@ function compareLane(curves: readonly Curve[], questions: Questions): LaneCompar
   const lane = homeLane(curves[0]);
   const byTask = groupByTask(curves);
   const newest = groupBy(byTask, ([curve]) => curve.task).map(([first]) => first);
+  const protocol = protocolOfLane(lane);
   const isAbsent = (name: string) => !curves.some((curve) => curve.task === name);
   return {
     lane,
     suite: newest.length > 1 ? tableOf(newest, questions) : null,
-    absentTasks: lane === "headline" ? questions.headlineTasks.filter(isAbsent) : [],
+    absentTasks: protocol ? taskNamesOf(protocol).filter(isAbsent) : [],
     tasks: byTask.map((runs) => tableOf([runs], questions)),
     differingSettings: differingSettings(curves.filter(isCounted)),
   };

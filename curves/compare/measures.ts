@@ -7,7 +7,7 @@ export interface Questions {
   headlineSeconds: number | null;
   times: number[];
   targets: number[];
-  /** The names of the tasks that a whole headline covers. */
+  /** The names of the tasks of the headlines that the runs are in. */
   headlineTasks: string[];
 }
 

@@ -2,6 +2,7 @@ import { formatDuration, formatScore } from "../../base/format.js";
 import { formatRoundTime } from "../axis.js";
 import { LEVEL_GAIN } from "../curve.js";
 import { groupBy } from "../group.js";
+import { protocolOfLane } from "../headline.js";
 import { oneLine, plural, shorten } from "../labels.js";
 import { type Estimate, MIN_RUNS } from "../statistics.js";
 import type { LaneComparison, SettingDifference } from "./compare.js";
@@ -103,11 +104,12 @@ export function describeDifferences({ against }: Row, { sizes = false } = {}): s
 
 export function suiteTitle({ lane, suite, absentTasks }: LaneComparison): string {
   const mean = `over ${plural(suite?.tasks.length ?? 1, "task")}`;
-  return lane === "headline" && absentTasks.length === 0 ? `Headline: mean ${mean}` : `Mean ${mean}`;
+  return protocolOfLane(lane) && absentTasks.length === 0 ? `Headline: mean ${mean}` : `Mean ${mean}`;
 }
 
 export function laneTitle({ lane }: LaneComparison): string {
-  return lane === "headline" ? "Headline tasks" : `Outside the headline: ${lane}`;
+  if (lane === "headline") return "Headline tasks";
+  return protocolOfLane(lane) ? `Headline tasks of ${lane}` : `Outside the headline: ${lane}`;
 }
 
 export function warningsOf({ absentTasks, tasks, suite, differingSettings }: LaneComparison): string[] {

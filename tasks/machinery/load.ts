@@ -12,6 +12,7 @@ import {
 } from "./folder.js";
 import { isOfficialFolder, locateTask, officialFolder, officialNames } from "./locate.js";
 import { abiOfDefinition, digestOf, LOCK_FILE, type Lock } from "./lock.js";
+import { protocolOfTask } from "./protocols.js";
 import type { Task } from "./task.js";
 
 export type { Task };
@@ -79,7 +80,7 @@ export function readTask(folder: TaskFolder): Task {
     digest,
     folder: folder.path,
     official,
-    headline: official && definition.headline === true,
+    headline: official && protocolOfTask(name) !== undefined,
     goal,
     spec,
     definition,

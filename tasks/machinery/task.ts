@@ -27,6 +27,7 @@ export interface Task extends Materials {
   folder: string;
   /** Whether this version is one that ships with jbench. */
   official: boolean;
+  /** Whether a protocol lists it. The field of this name in task.json is accepted, and ignored. */
   headline: boolean;
   goal: string;
   /** Markdown. */

@@ -1,10 +1,10 @@
 import type { Figure } from "../../compare/words.js";
-import type { LaneTag } from "../../curve.js";
+import type { AsideTag } from "../../curve.js";
 import { type Content, html, type Markup } from "../../html.js";
 import { type Contestant, oneLine } from "../../labels.js";
 import type { SiteRun } from "../site.js";
 
-export const LANE_NOTES: Record<LaneTag, string> = {
+export const LANE_NOTES: Record<AsideTag, string> = {
   invalid: "Something went wrong in these runs, so they count nowhere.",
   unfinished: "These runs did not finish.",
   scripted: "A script made these runs. They are no model's results.",

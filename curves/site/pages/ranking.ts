@@ -3,7 +3,7 @@ import type { LaneComparison } from "../../compare/compare.js";
 import type { Questions } from "../../compare/measures.js";
 import type { Row, Table } from "../../compare/table.js";
 import { columnsOf, describeDifferences, describeMissing, runsFigure } from "../../compare/words.js";
-import type { LaneTag } from "../../curve.js";
+import type { AsideTag } from "../../curve.js";
 import { type Content, html, type Markup } from "../../html.js";
 import type { Estimate } from "../../statistics.js";
 import { type Pens, swatch, tiedTo } from "./charts.js";
@@ -12,8 +12,8 @@ import { contestantName, figureCell, LANE_NOTES, notice, table } from "./parts.j
 const BAR_WIDTH = 120;
 
 export function laneNotice({ lane }: LaneComparison): Content {
-  const notes = lane.split(", ").map((tag) => LANE_NOTES[tag as LaneTag]);
-  return lane !== "headline" && notice(notes.join(" "));
+  const notes = lane.split(", ").flatMap((tag) => LANE_NOTES[tag as AsideTag] ?? []);
+  return notes.length > 0 && notice(notes.join(" "));
 }
 
 export function nameCell(row: Row, pen: Pen): Markup {
