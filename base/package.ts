@@ -12,6 +12,7 @@ export function packageFile(...segments: string[]): string {
 }
 
 interface Manifest {
+  name: string;
   version: string;
   dependencies: Record<string, string>;
 }

@@ -1,10 +1,11 @@
-import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { Cache, defaultCacheFolder } from "../../base/cache.js";
 import { MachineError } from "../../base/errors.js";
-import { packageFile } from "../../base/package.js";
+import { manifest, packageFile } from "../../base/package.js";
 import { findClang } from "../../compilers/c/find-clang.js";
+import { AGENT_CODE, partsWithGivens } from "../../harness/agent/package-view.js";
 import type { Launch, Place } from "../../harness/agent/sandbox.js";
 import { findProgram, isInside, variables } from "../programs.js";
 import { CERTIFICATE_VARIABLES } from "./environment.js";
@@ -33,18 +34,18 @@ function installation(program: string | undefined): string[] {
   return [program, ...(basename(dirname(real)) === "bin" ? [join(real, "../../lib")] : [])];
 }
 
-/** Of a checkout, only the parts that are published: runs and the tests' solutions lie there too. */
-function jbenchFiles(): string[] {
-  const versions = (task: string) =>
-    readdirSync(task).flatMap((name) => (/^v\d+$|^README\.md$/.test(name) ? [join(task, name)] : []));
-  const tasks = existsSync(packageFile("tasks"))
-    ? readdirSync(packageFile("tasks"), { withFileTypes: true })
-    : [];
-  return [
-    ...["package.json", "dist", "docs", "node_modules"].map((name) => packageFile(name)),
-    ...tasks.flatMap((entry) => (entry.isDirectory() ? versions(packageFile("tasks", entry.name)) : [])),
-    ...moduleFolders(packageFile()),
-  ];
+function jbenchFiles({ withoutGiven }: Place): string[] {
+  const parts = ["package.json", "node_modules", ...AGENT_CODE, ...(withoutGiven ? [] : partsWithGivens())];
+  return [...parts.map((name) => packageFile(name)), ...moduleFolders(packageFile())];
+}
+
+/** This jbench, and the others that npm may have put among the visible folders. */
+function jbenchInstallations(visible: string[]): string[] {
+  const program = findProgram(manifest.name);
+  const ofProgram = program && /^(.*)\/dist\/cli\/main\.js$/.exec(realpathSync(program))?.[1];
+  const places = ["", "node_modules", "lib/node_modules", "local/lib/node_modules"];
+  const others = visible.flatMap((folder) => places.map((place) => join(folder, place, manifest.name)));
+  return [packageFile(), ofProgram || [], others].flat().filter((root) => existsSync(join(root, "dist/cli")));
 }
 
 function clangFiles(): string[] {
@@ -70,7 +71,7 @@ export function mountArguments(launch: Launch, place: Place): string[] {
   const wanted = [
     ...SYSTEM,
     ...SETTINGS,
-    ...jbenchFiles(),
+    ...jbenchFiles(place),
     ...installation(process.execPath),
     ...installation(findProgram(launch.program)),
     ...clangFiles(),
@@ -81,18 +82,21 @@ export function mountArguments(launch: Launch, place: Place): string[] {
   const writable = [place.workspace, place.home, ...(shared && !shared.pinned ? [dirname(shared.file)] : [])];
   const real = (paths: string[]) => [...new Set(paths.filter(existsSync).map((path) => realpathSync(path)))];
 
-  const readOnly = real(wanted);
-  const hidden = real([homedir(), defaultCacheFolder(), dirname(place.home), ...(place.hidden ?? [])]).filter(
-    (path) => readOnly.some((folder) => folder !== path && isInside(path, folder)),
-  );
+  const withheld = place.withoutGiven ? real(jbenchInstallations(wanted)) : [];
+  const readOnly = real(wanted).filter((path) => !withheld.includes(path));
+  const holdersOf = (path: string) => readOnly.filter((folder) => folder !== path && isInside(path, folder));
+  const closed = [homedir(), defaultCacheFolder(), dirname(place.home), ...(place.hidden ?? []), ...withheld];
+  const hidden = real(closed).filter((path) => holdersOf(path).length > 0);
   const isCovered = (path: string) =>
-    readOnly.some((folder) => folder !== path && isInside(path, folder)) &&
-    !hidden.some((folder) => isInside(path, folder));
+    holdersOf(path).some(
+      (holder) => !hidden.some((folder) => isInside(path, folder) && isInside(folder, holder)),
+    );
   const links = new Map([...wanted, ...writable].flatMap(linksOnTheWayTo));
 
   const mounts: Mount[] = [
     ...hidden.map((path) => ({ path, args: ["--tmpfs", path] })),
     ...readOnly.filter((path) => !isCovered(path)).map((path) => ({ path, args: ["--ro-bind", path, path] })),
+    ...(place.withoutGiven ? [{ path: packageFile("tasks"), args: ["--dir", packageFile("tasks")] }] : []),
     ...real(writable).map((path) => ({ path, args: ["--bind", path, path] })),
     ...[...links]
       .filter(([path]) => !isCovered(path) && !real(writable).some((folder) => isInside(path, folder)))

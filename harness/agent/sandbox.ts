@@ -34,6 +34,8 @@ export interface Place {
   home: string;
   /** Folders to keep out of sight even if they lie inside a visible one: the run, its siblings, the cache. */
   hidden?: string[];
+  /** Shows only jbench's code, and none of its tasks or pages, even if a visible folder holds the package. */
+  withoutGiven?: boolean;
 }
 
 export interface Exit {

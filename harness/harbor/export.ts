@@ -1,8 +1,9 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { dirname, join } from "node:path";
 import { manifest, packageFile } from "../../base/package.js";
 import { copyTask, type Task } from "../../tasks/machinery/load.js";
 import { vacantFolder } from "../../tasks/machinery/scaffold.js";
+import { AGENT_CODE } from "../agent/package-view.js";
 import { createWorkspace, startingSolution, type WorkspaceOptions } from "../workspace/workspace.js";
 import { harborFiles, proofDeadline } from "./files.js";
 import { measureProof } from "./proof-time.js";
@@ -19,17 +20,16 @@ export interface Exported {
   deadlineSeconds: number;
 }
 
-const NOT_SHIPPED = /^(bench|scripts|testing|\.tsbuildinfo)$|\.d\.ts$/;
-
-/** This very jbench, with one task, so that the export needs no published package and cannot drift from it. */
-function copyJbench(task: Task, destination: string): void {
-  const dist = packageFile("dist");
-  cpSync(dist, join(destination, "dist"), {
-    recursive: true,
-    filter: (path) => !NOT_SHIPPED.test(relative(dist, path)),
-  });
+/** This very jbench, with at most one task, so that the export needs no published package and cannot drift from it. */
+function copyJbench(destination: string, task?: Task): void {
+  for (const part of AGENT_CODE) {
+    cpSync(packageFile(part), join(destination, part), {
+      recursive: true,
+      filter: (path) => !path.endsWith(".d.ts"),
+    });
+  }
   mkdirSync(join(destination, "tasks"));
-  if (task.official) copyTask(task, join(destination, "tasks", task.name, `v${task.version}`));
+  if (task?.official) copyTask(task, join(destination, "tasks", task.name, `v${task.version}`));
   writeFileSync(
     join(destination, "package.json"),
     JSON.stringify({ ...manifest, scripts: undefined }, null, 2),
@@ -49,14 +49,18 @@ export async function* exportHarbor(
   for (const folder of folders.keys()) vacantFolder(folder);
 
   for (const [folder, task] of folders) {
-    const proofCpuSeconds = await measureProof(task, (await startingSolution(task, options)).source);
+    const { source, start } = await startingSolution(task, options);
+    const proofCpuSeconds = await measureProof(task, source);
     const workspace = join(folder, "environment", "workspace");
-    await createWorkspace(task, workspace, options);
-    for (const side of ["environment", "tests"]) copyJbench(task, join(folder, side, "jbench"));
+    await createWorkspace(task, workspace, { ...options, measured: true });
+    copyJbench(join(folder, "environment", "jbench"), start === "plain" ? undefined : task);
+    copyJbench(join(folder, "tests", "jbench"), task);
     copyTask(task, join(folder, "tests", "task"));
 
     const page = readFileSync(join(workspace, "TASK.md"), "utf8");
-    for (const [path, text] of Object.entries(harborFiles(task, { ...options, proofCpuSeconds, page }))) {
+    for (const [path, text] of Object.entries(
+      harborFiles(task, { ...options, start, proofCpuSeconds, page }),
+    )) {
       mkdirSync(dirname(join(folder, path)), { recursive: true });
       writeFileSync(join(folder, path), text, { mode: text.startsWith("#!") ? 0o755 : 0o644 });
     }

@@ -1,6 +1,7 @@
 import { manifest } from "../../base/package.js";
 import type { Task } from "../../tasks/machinery/task.js";
 import { givenOf } from "../../tasks/machinery/task.js";
+import type { Start } from "../workspace/workspace.js";
 
 export const CPUS = 2;
 /** For a submission that is slower to prove than the start, on a machine that is slower than this one. */
@@ -13,6 +14,7 @@ const WORKSPACE = "/app";
 export interface HarborSettings {
   /** What proving the starting solution took when the task was exported. */
   proofCpuSeconds: number;
+  start: Start;
   /** TASK.md */
   page: string;
   agentSeconds?: number;
@@ -99,7 +101,7 @@ rm -f /logs/verifier/reward.txt /logs/verifier/reward.json
 # A harness that runs this in the agent's environment has not built the Dockerfile beside it.
 [ -d /tests/jbench/node_modules ] || sh /tests/jbench/install.sh
 cd /tests
-exec node /tests/jbench/dist/harness/harbor/verify-main.js /tests/task ${WORKSPACE} /logs/verifier ${deadline}
+exec node /tests/jbench/dist/harness/harbor/verify-main.js /tests/task ${WORKSPACE} /logs/verifier ${deadline} ${settings.start}
 `,
     "solution/solve.sh": `#!/bin/sh
 # Hands in the given, which earns a reward of 1.

@@ -15,6 +15,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { loadTask } from "../../tasks/machinery/load.js";
 import { jbench, temporaryFolder } from "../../testing/cli.js";
 import { colorHexWat, RARE_COLOR } from "../../testing/color-hex-solutions.js";
+import { filesWith } from "../../testing/run-rig.js";
 import { hasSystemProgram } from "../../testing/system-program.js";
 import { withGrader } from "../grading/grader.js";
 import { gradeFinalAnswer } from "./verify.js";
@@ -110,6 +111,37 @@ describe.skipIf(!canRun)("an exported task, with its scripts run under bubblewra
     writeFileSync(join(app, "Solution.WAT"), colorHexWat({ wrongOn: RARE_COLOR }));
     expect(await rewardOf(app)).toBeCloseTo(2 ** grade.score, 9);
     expect(grade.score).toBeGreaterThan(0);
+  });
+
+  test("a plain start's environment grades without holding the given, and a copy of it is flagged", async () => {
+    const plain = join(temporaryFolder(), "color-hex-v1");
+    await jbench(["export", "harbor", "color-hex", "--out", dirname(plain), "--start", "plain"]);
+    const { source, module } = loadTask("color-hex").given;
+    for (const given of [source.bytes, module])
+      expect(filesWith(join(plain, "environment"), given)).toEqual([]);
+    expect(readdirSync(join(plain, "environment/jbench/dist/tasks"))).toEqual(["machinery"]);
+
+    const [app, logs] = [join(plain, "environment/workspace"), temporaryFolder()];
+    const libraries = join(task, "tests/jbench/node_modules");
+    const agent = {
+      "/app": app,
+      "/opt/jbench": join(plain, "environment/jbench"),
+      "/opt/jbench/node_modules": libraries,
+    };
+    const { stdout } = await container(agent, "node /opt/jbench/dist/cli/main.js grade --quick --json");
+    expect(JSON.parse(stdout).score).toBeLessThan(0);
+
+    writeFileSync(join(app, "solution.ts"), source.bytes);
+    const verifier = {
+      "/tests": join(plain, "tests"),
+      "/tests/jbench/node_modules": libraries,
+      "/logs/verifier": logs,
+    };
+    await container({ "/app": app, ...verifier }, "/tests/test.sh");
+    expect(JSON.parse(readFileSync(join(logs, "grade.json"), "utf8"))).toMatchObject({
+      score: 0,
+      disclosures: [{ kind: "given-copy" }],
+    });
   });
 
   test("a solution that is wrong on one input, or a link to the verifier's own given, earns 0", async () => {

@@ -1,4 +1,4 @@
-// The verifier step of an exported Harbor task. Usage: node verify-main.js TASK WORKSPACE LOGS SECONDS
+// The verifier step of an exported Harbor task. Usage: node verify-main.js TASK WORKSPACE LOGS SECONDS START
 // If jbench or the machine fails, it writes no reward, which Harbor reports as an error and not as a zero.
 
 import { join } from "node:path";
@@ -7,15 +7,17 @@ import { loadTask } from "../../tasks/machinery/load.js";
 import { feedbackOf } from "../grading/feedback.js";
 import { withGrader } from "../grading/grader.js";
 import { reward } from "../grading/reward.js";
-import { gradeFinalAnswer } from "./verify.js";
+import { disclosuresOfAnswer, gradeFinalAnswer } from "./verify.js";
 
-const [reference, workspace, logs, seconds] = process.argv.slice(2);
+const [reference, workspace, logs, seconds, start] = process.argv.slice(2);
 const task = loadTask(reference);
 const deadline = AbortSignal.timeout(1000 * Number(seconds));
-const grade = await withGrader({ cache: null }, (grader) =>
-  gradeFinalAnswer(grader, task, workspace, deadline),
-);
+const { grade, disclosures } = await withGrader({ cache: null }, async (grader) => ({
+  grade: await gradeFinalAnswer(grader, task, workspace, deadline),
+  disclosures: start === "plain" ? await disclosuresOfAnswer(grader, task, workspace) : [],
+}));
 
 console.log(await feedbackOf(task, grade));
-writeAtomically(join(logs, "grade.json"), prettyJson(grade));
+for (const { detail } of disclosures) console.log(detail);
+writeAtomically(join(logs, "grade.json"), prettyJson({ ...grade, disclosures }));
 writeAtomically(join(logs, "reward.txt"), `${reward(grade)}\n`);

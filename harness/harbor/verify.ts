@@ -5,7 +5,25 @@ import { readSourceFile, type Source } from "../../compilers/source.js";
 import type { Task } from "../../tasks/machinery/task.js";
 import { type Grade, type PassingGrade, passes } from "../grading/grade-result.js";
 import { type Grader, rejectedGrade } from "../grading/grader.js";
+import type { Disclosure } from "../run/disclosures.js";
+import { copiesGiven, GIVEN_COPY, givenCopyDetail } from "../run/given-copy.js";
 import { solutionsIn } from "../workspace/layout.js";
+
+function answersIn(folder: string) {
+  const names = existsSync(folder) && statSync(folder).isDirectory() ? solutionsIn(folder) : [];
+  return names.map((name) => readSourceFile(join(folder, name), { followLinks: false }));
+}
+
+/** Flags each `solution.*` that copies the given, which an agent with a plain start was not shown. */
+export async function disclosuresOfAnswer(grader: Grader, task: Task, folder: string): Promise<Disclosure[]> {
+  const disclosures: Disclosure[] = [];
+  for (const { source } of answersIn(folder).filter((read) => "source" in read)) {
+    const compiled = await grader.compile(source);
+    if ("module" in compiled && copiesGiven(task, compiled.module))
+      disclosures.push({ kind: GIVEN_COPY, detail: givenCopyDetail(source.name) });
+  }
+  return disclosures;
+}
 
 /**
  * The grade of the best proven `solution.*` in a folder that an agent wrote, or else of a failure. Nothing
@@ -19,8 +37,7 @@ export async function gradeFinalAnswer(
 ): Promise<Grade> {
   let failure: Grade = rejectedGrade(task, `There is no solution${extensionsInWords()} in ${folder}.`);
   const candidates: { screened: PassingGrade; source: Source }[] = [];
-  for (const name of existsSync(folder) && statSync(folder).isDirectory() ? solutionsIn(folder) : []) {
-    const read = readSourceFile(join(folder, name), { followLinks: false });
+  for (const read of answersIn(folder)) {
     const grade =
       "reason" in read
         ? rejectedGrade(task, read.reason)

@@ -10,6 +10,7 @@ import { reclaimFolder } from "../agent/agent-folder.js";
 import { scrubFolder, UNSCRUBBED } from "../agent/scrub.js";
 import { priceOf } from "../agent/usage-meter.js";
 import { rememberCounterexample } from "../workspace/counterexamples.js";
+import { withholdGiven } from "../workspace/withhold-given.js";
 import { AgentDriver } from "./agent-driver.js";
 import { Budget } from "./budget.js";
 import { Collector } from "./collector.js";
@@ -186,10 +187,15 @@ export class Conductor {
       return undefined;
     }
     const folder = this.#folder;
+    const { task } = this.#conduct;
+    const { config, openings } = this.#recorder.state;
+    const withoutGiven = config.settings.start === "plain";
+    if (withoutGiven && openings.length > 1) withholdGiven(task, this.#workspace);
     const place = {
       workspace: this.#workspace,
       home: runPath(folder, "home"),
-      hidden: [dirname(folder), folder],
+      hidden: [dirname(folder), folder, ...(withoutGiven ? [task.folder] : [])],
+      withoutGiven,
     };
     this.#driver = new AgentDriver(this.#recorder, { ...crew, place, budget, collect, signal });
     return this.#driver.drive();

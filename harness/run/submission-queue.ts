@@ -5,6 +5,7 @@ import type { Progress } from "../../verifiers/verdict.js";
 import type { Grade } from "../grading/grade-result.js";
 import type { Grader } from "../grading/grader.js";
 import { readStoredModule, readStoredSource, storeModule } from "./folder.js";
+import { copiesGiven, GIVEN_COPY, givenCopyDetail } from "./given-copy.js";
 import type { Recorder } from "./recorder.js";
 import type { ProofResult, ScreenResult } from "./rows.js";
 import { isScored, type ScoredSubmission, type Submission } from "./state.js";
@@ -123,10 +124,20 @@ export class SubmissionQueue {
     } else {
       storeModule(folder, compiled.module);
       result = await this.#attempt(submission, () => this.#screenModule(compiled.module));
+      if (result?.verdict === "screened") this.#flagCopy(submission, compiled.module);
     }
     if (!result) return;
     const { toolchain } = compiled;
     this.#recorder.record({ type: "screened", submission: submission.submission, toolchain, result });
+  }
+
+  /** It comes before the screen's row, so that no kill leaves a score without its flag. */
+  #flagCopy({ submission }: Submission, module: Uint8Array): void {
+    const { folder, state } = this.#recorder;
+    if (state.config.settings.start !== "plain" || !copiesGiven(this.#task, module)) return;
+    // A task's plain version may be its given.
+    if (copiesGiven(this.#task, readStoredModule(folder, state.config.start.moduleSha256))) return;
+    this.#recorder.disclose(GIVEN_COPY, givenCopyDetail(`Submission ${submission}`));
   }
 
   async #screenModule(module: Uint8Array): Promise<ScreenResult> {

@@ -11,7 +11,7 @@ import type { Task } from "../../tasks/machinery/task.js";
 
 export const CONFIG_FILE = "jbench.json";
 export const STATE_FOLDER = ".jbench";
-/** A workspace carries a task that does not ship with jbench, so that it can be moved or sandboxed. */
+/** A workspace carries a task that does not ship with jbench, or whose given is withheld from it. */
 export const TASK_COPY = `${STATE_FOLDER}/task`;
 /** The generator of the workload, to read. */
 export const WORKLOAD_COPY = `${STATE_FOLDER}/workload.ts`;

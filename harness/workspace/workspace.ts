@@ -32,14 +32,17 @@ export interface WorkspaceOptions {
   start?: Start;
   /** A harness is watching, and does the proving. */
   inRun?: boolean;
+  /** The climb is measured, as in any run, so a plain start comes without the given. */
+  measured?: boolean;
 }
 
 const EDITOR_TYPES = `${STATE_FOLDER}/assemblyscript.d.ts`;
 
 /** Fills in what the options leave open. Throws if the task has no such start. */
 export function chooseStart(task: Task, options: WorkspaceOptions): { language: TextLanguage; start: Start } {
+  if (options.start === "plain") return { language: options.language ?? "as", start: "plain" };
   const given = givenOf(task).source;
-  const language = options.language ?? (options.start === "plain" ? "as" : (given.language as TextLanguage));
+  const language = options.language ?? (given.language as TextLanguage);
   const hasGiven = language === given.language || language === "wat";
   const start = options.start ?? (hasGiven ? "given" : "plain");
   if (start === "plain" || hasGiven) return { language, start };
@@ -103,24 +106,26 @@ export async function createWorkspace(
   options: WorkspaceOptions = {},
 ): Promise<{ source: Source; start: Start }> {
   const { source, start } = await startingSolution(task, options);
-  const { inRun } = options;
-  const given = givenOf(task).source;
-  // A run from the plain start measures the climb from there, which a given at hand would cut short.
-  const showsGiven = options.start === "plain" ? source.language === "c" : source.language !== given.language;
-  const givenFile = showsGiven ? `given${EXTENSIONS[given.language]}` : undefined;
+  const { inRun, measured = inRun } = options;
+  const withoutGiven = !task.given || (measured === true && start === "plain");
+  const given = withoutGiven ? undefined : givenOf(task).source;
+  const showsGiven =
+    options.start === "plain" ? source.language === "c" : source.language !== given?.language;
+  const givenFile = given && showsGiven ? `given${EXTENSIONS[given.language]}` : undefined;
+  const carriesTask = withoutGiven || !task.official;
   const config: WorkspaceConfig = {
     schema: 1,
-    task: task.official ? task.id : TASK_COPY,
+    task: carriesTask ? TASK_COPY : task.id,
     taskDigest: task.digest,
     inRun,
-    withoutGiven: (inRun && start === "plain" && !showsGiven) || undefined,
+    withoutGiven: withoutGiven || undefined,
   };
 
   const files: Record<string, string | Uint8Array> = {
     "TASK.md": await taskPage(task, { solutionFile: source.name, start, givenFile, inRun }),
     [source.name]: source.bytes,
     [WORKLOAD_COPY]: new TaskFolder(task.folder).bytes("workload.ts"),
-    ...(givenFile && { [givenFile]: given.bytes }),
+    ...(given && givenFile && { [givenFile]: given.bytes }),
     ...(source.language === "as" && editorFiles()),
     [CONFIG_FILE]: prettyJson(config),
   };
@@ -129,7 +134,7 @@ export async function createWorkspace(
     mkdirSync(dirname(join(folder, file)), { recursive: true });
     writeFileSync(join(folder, file), content, { flag: "wx" });
   }
-  if (!task.official) copyTask(task, join(folder, TASK_COPY));
+  if (carriesTask) copyTask(task, join(folder, TASK_COPY), { withoutGiven });
   if (inRun) mkdirSync(join(folder, OUTBOX), { recursive: true });
   return { source, start };
 }
