@@ -90,6 +90,7 @@ async function regrade(
 ): Promise<void> {
   const regrader = new Regrader(grader, report, signal);
   for (const [{ task }] of groupBy(claims, (claim) => claim.task.digest)) await regrader.checkGiven(task);
+  if (report.failures.length > 0) return;
   for (const [done, claim] of claims.entries()) {
     signal?.throwIfAborted();
     onProgress?.("Rebuilding and scoring", { done, total: claims.length });

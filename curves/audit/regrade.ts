@@ -1,4 +1,4 @@
-import { MachineError, UsageError } from "../../base/errors.js";
+import { MachineError, messageOf, UsageError } from "../../base/errors.js";
 import { sha256 } from "../../base/hash.js";
 import { COMPILE_SECONDS, timedOut } from "../../compilers/build.js";
 import type { Compilation } from "../../compilers/compiler.js";
@@ -29,11 +29,15 @@ export class Regrader {
 
   /** Every score is relative to the given's cost, which a task only states. */
   async checkGiven(task: Task): Promise<void> {
-    const grade = await this.grader.screen(task, givenOf(task).module, { signal: this.signal });
-    if (grade.cost === task.givenCost) return;
-    this.report.failures.push(
-      `${task.folder}: the given should cost ${task.givenCost}, and is ${describe(grade)}.`,
-    );
+    const fail = (problem: string) => this.report.failures.push(`${task.folder}: ${problem}`);
+    try {
+      const grade = await this.grader.screen(task, givenOf(task).module, { signal: this.signal });
+      if (grade.cost !== task.givenCost) fail(`the given should cost ${task.givenCost}, and is ${describe(grade)}.`);
+    } catch (error) {
+      if (task.official || this.signal?.aborted) throw error;
+      // This is the first time that a stranger's workload and oracle are run.
+      fail(`its given cannot be scored. ${messageOf(error)}`);
+    }
   }
 
   async checkStart(claim: Claim): Promise<void> {
