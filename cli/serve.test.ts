@@ -89,10 +89,11 @@ test("each bad line gets one error with code 2, and a request under way keeps it
       line({ id: "busy", cancel: "yes" }) +
       line({ id: "busy", ...small, cancel: true }),
     `{"id":${"[".repeat(20_000)}${"]".repeat(20_000)}}\n`,
+    `{"id":"wide","source":[${"{},".repeat(10_000_000)}0]}\n`,
     line({ id: "nul", ...small, task: "color\0hex" }),
     line({ id: "name", ...small, task: "a".repeat(5000) }),
     line({ id: "flag", ...small, cancel: false }),
-    line({ id: "big", ...small, source: "\n".repeat(2 ** 21) }),
+    line({ id: "big", ...small, source: '"[,'.repeat(2 ** 20) }),
     '{"id":"huge","task":"color-hex","source":"',
     ...Array(600).fill(Buffer.alloc(2 ** 20, "x")),
     '"}\n',
@@ -110,6 +111,7 @@ test("each bad line gets one error with code 2, and a request under way keeps it
     "name: 2",
     "nul: 2",
     ...Array(3).fill("null: 2"),
+    "wide: 2",
   ]);
   expect(answers.find(({ id }) => id === "huge").error).toContain("over the limit of 32 MiB");
   expect((await exited)[0]).toBe(0);

@@ -32,7 +32,8 @@ export class Regrader {
     const fail = (problem: string) => this.report.failures.push(`${task.folder}: ${problem}`);
     try {
       const grade = await this.grader.screen(task, givenOf(task).module, { signal: this.signal });
-      if (grade.cost !== task.givenCost) fail(`the given should cost ${task.givenCost}, and is ${describe(grade)}.`);
+      if (grade.cost !== task.givenCost)
+        fail(`the given should cost ${task.givenCost}, and is ${describe(grade)}.`);
     } catch (error) {
       if (task.official || this.signal?.aborted) throw error;
       // This is the first time that a stranger's workload and oracle are run.

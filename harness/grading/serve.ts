@@ -4,7 +4,7 @@ import { codeOf, messageOf, UsageError } from "../../base/errors.js";
 import { ALL_LANGUAGES } from "../../compilers/languages.js";
 
 import type { GradingPool } from "./grading-pool.js";
-import { MAX_LINE_MIB, type RequestLine, requestLines } from "./request-lines.js";
+import { leadingId, type RequestLine, reasonNotToParse, requestLines } from "./request-lines.js";
 
 /** With this many unanswered, no more lines are read, so memory stays bounded however many are piped in. */
 const MOST_UNANSWERED = 4096;
@@ -32,16 +32,6 @@ function parseLine(line: string): Record<string, unknown> {
     // The message below covers this too.
   }
   throw new UsageError('The line is no JSON object. Send {"id", "task", "language", "source"} on one line.');
-}
-
-/** The id of a line that is too long to parse, if the line begins with it. */
-function leadingId(start: string): unknown {
-  const [head] = /^\s*\{\s*"id"\s*:\s*(?:-?\d+|"(?:[^"\\]|\\.)*")(?=\s*,)/.exec(start) ?? [];
-  try {
-    return JSON.parse(`${head}}`).id;
-  } catch {
-    return null;
-  }
 }
 
 function checked<T>(schema: z.ZodType<T>, value: unknown, what = "request"): T {
@@ -98,18 +88,19 @@ export async function serve(
     }
   }
 
-  async function answer({ text, isTooLong }: RequestLine): Promise<void> {
+  async function answer(line: RequestLine): Promise<void> {
     let id: unknown = null;
     try {
-      if (isTooLong) {
-        id = leadingId(text);
-        throw new UsageError(`The line is over the limit of ${MAX_LINE_MIB} MiB. A source may have 1 MiB.`);
+      const reason = reasonNotToParse(line);
+      if (reason) {
+        id = leadingId(line.text);
+        throw new UsageError(reason);
       }
-      const message = parseLine(text.trim());
+      const message = parseLine(line.text.trim());
       const isCancel = "cancel" in message;
       // The id of a cancel is that of another request, which has its own answer.
       const isOwnId = !isCancel || ("source" in message && !controllers.has(message.id as Id));
-      // An array or an object is no id, and may be nested too deeply to write back.
+      // An array or an object is no id, and is not written back.
       if (isOwnId && typeof message.id !== "object") id = message.id ?? null;
       // A cancel has no answer of its own, and one that comes too late does nothing.
       if (isCancel) controllers.get(checked(cancelSchema, message, "cancel").id)?.abort();
