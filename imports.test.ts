@@ -6,6 +6,7 @@ import { packageFile } from "./base/package.js";
 /** A folder may import from the layers before its own. */
 const LAYERS = [
   ["base"],
+  ["rules"],
   ["wasm"],
   ["cost-model", "verifiers"],
   ["tasks"],

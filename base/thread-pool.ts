@@ -7,6 +7,8 @@ export interface ThreadOptions {
   threads?: number;
   /** Yield the processor to all other work, where the system allows that for a thread. */
   background?: boolean;
+  /** For jobs that never look whether they were cancelled. */
+  abortEndsThread?: boolean;
 }
 
 /** A job as its worker gets it. */
@@ -24,13 +26,18 @@ export class ThreadPool<Job, Result> {
   readonly threads: number;
   readonly #file: string;
   readonly #background: boolean;
+  readonly #abortEndsThread: boolean;
   #pool?: Promise<Piscina>;
 
   /** `file` is a path inside dist/. */
-  constructor(file: string, { threads = availableParallelism(), background = false }: ThreadOptions = {}) {
+  constructor(
+    file: string,
+    { threads = availableParallelism(), background = false, abortEndsThread = false }: ThreadOptions = {},
+  ) {
     this.#file = packageFile("dist", file);
     this.threads = threads;
     this.#background = background;
+    this.#abortEndsThread = abortEndsThread;
   }
 
   /** An abort rejects at once, and tells the worker through `throwIfCancelled`. */
@@ -46,7 +53,7 @@ export class ThreadPool<Job, Result> {
       };
       signal?.addEventListener("abort", cancel);
       pool
-        .run({ ...job, cancelled })
+        .run({ ...job, cancelled }, this.#abortEndsThread && signal ? { signal } : {})
         .then(resolve, reject)
         .finally(() => signal?.removeEventListener("abort", cancel));
     });

@@ -1,9 +1,10 @@
 // How well the cost model ranks implementations by their real time.
 // Usage: npm run bench -- model [--write]         --write also rewrites the manual's tables and plot
 //        npm run bench -- model --prove [TASK…]   proves the implementations, and times nothing
+
 import { parseArgs } from "node:util";
-import { COST_TABLE } from "../cost-model/table.js";
 import { type Grader, withGrader } from "../harness/grading/grader.js";
+import { RULES_1 } from "../rules/versions.js";
 import { loadTask } from "../tasks/machinery/load.js";
 import { measureHoles } from "./model/holes.js";
 import { COMPARED_TASKS, HALVES } from "./model/implementations.js";
@@ -44,8 +45,8 @@ async function validate(grader: Grader, write: boolean): Promise<void> {
   const [fitting, heldOut] = HALVES.map((half) => points.filter((point) => point.half === half));
   report("Implementations", points.length, "", { atLeast: 40 });
   report(
-    `A stall costs ${COST_TABLE.stall}; the best fit on the fitting half`,
-    fitStallPrice(fitting, COST_TABLE.stall),
+    `A stall costs ${RULES_1.cost.stall}; the best fit on the fitting half`,
+    fitStallPrice(fitting, RULES_1.cost.stall),
     "",
   );
   report(

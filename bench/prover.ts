@@ -1,13 +1,15 @@
 // The time and memory of proofs of string steps. Usage: npm run bench -- prover [TASK…]
+
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { packageFile } from "../base/package.js";
 import { Compiler } from "../compilers/compiler.js";
 import { textSource } from "../compilers/source.js";
-import type { StringDefinition } from "../tasks/machinery/definition.js";
 import { loadTask } from "../tasks/machinery/load.js";
 import { paddingOf } from "../tasks/machinery/strings/definition.js";
+import type { StringDefinition } from "../tasks/machinery/strings/schema.js";
+import { STEP_ABI } from "../testing/rules-1.js";
 import { proveStep } from "../verifiers/prover/prover.js";
 import { report } from "./support/report.js";
 
@@ -21,6 +23,7 @@ async function proveAndMeasure(name: string): Promise<void> {
   const outcome = await proveStep({
     module,
     spec: modules.oracle,
+    abi: STEP_ABI,
     padding: paddingOf(definition as StringDefinition),
   });
   const { user, system } = process.cpuUsage(before);

@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 import { Redis } from "ioredis";
 import { withGrader } from "../harness/grading/grader.js";
 import { RedisRunner } from "../harness/queue/redis-runner.js";
+import { RULES_1 } from "../rules/versions.js";
 import { loadTask } from "../tasks/machinery/load.js";
 import { givenOf } from "../tasks/machinery/task.js";
 import { startWorker, TestRedis } from "../testing/redis.js";
@@ -41,6 +42,7 @@ async function overhead(): Promise<void> {
   const signature = task.definition as NumberSignature;
   const { module } = givenOf(task);
   const problem = sweepProblem({
+    rules: RULES_1,
     signature,
     subject: module,
     reference: module,

@@ -1,5 +1,6 @@
 // The speed and memory of whole sweeps. Usage: npm run bench -- sweep [TASK…]
 
+import { RULES_1 } from "../rules/versions.js";
 import { loadTask, officialTasks, type Task } from "../tasks/machinery/load.js";
 import { givenOf } from "../tasks/machinery/task.js";
 import { LocalRunner } from "../verifiers/local-runner.js";
@@ -23,6 +24,7 @@ async function timed(work: () => unknown): Promise<{ wall: number; cpu: number }
 
 async function wholeSweep(task: Task, subject: Uint8Array, threads: number): Promise<void> {
   const problem = sweepProblem({
+    rules: RULES_1,
     signature: task.definition as NumberSignature,
     subject,
     reference: givenOf(task).module,

@@ -47,7 +47,7 @@ function describeResult(result: ScreenResult | ProofResult): string {
     case "screened":
       return `scores ${formatScore(result.score)}, provisionally`;
     case "proven":
-      return `is proven on ${result.inputsChecked === null ? "every string" : `all ${formatCount(result.inputsChecked)} inputs`}`;
+      return "is proven on every input";
     case "wrong": {
       const { input, expected, actual } = result.counterexample;
       return `is wrong on input ${input}: expected ${expected}, got ${actual}`;

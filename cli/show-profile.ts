@@ -4,7 +4,6 @@ import { disassemble } from "../compilers/wat/compile.js";
 import { mapWat } from "../compilers/wat/lines.js";
 import { compareParts, OVERHEAD_NAME, type Part, type Site } from "../cost-model/profile.js";
 import type { Profile, Profiled } from "../harness/grading/profile.js";
-import { LIMITS } from "../wasm/limits.js";
 import { columns } from "./terminal.js";
 
 const SHOWN_LINES = 40;
@@ -35,7 +34,7 @@ export function profileHeading({ profile }: Profiled): string {
   const scope = onlyClass ? ` on "${onlyClass}" alone` : `, given ${formatCost(givenCost)}`;
   return (
     `${task}@${taskVersion}: score ${formatScore(score)} (cost ${formatCost(cost)} a ${unit}${scope})\n` +
-    `${figure(profile, instructions)} instructions a ${unit}; ${formatCount(size)} of ${formatCount(LIMITS.sizeBytes)} bytes used`
+    `${figure(profile, instructions)} instructions a ${unit}; ${formatCount(size)} of ${formatCount(profile.sizeLimit)} bytes used`
   );
 }
 

@@ -1,9 +1,10 @@
 import { type Command, Option } from "commander";
-import { formatCost, formatCount, formatScore, shellWord } from "../base/format.js";
+import { formatCost, formatScore, shellWord } from "../base/format.js";
 import { withGrader } from "../harness/grading/grader.js";
 import { certifyTask } from "../tasks/machinery/certify.js";
 import { checkTask, type Finding } from "../tasks/machinery/check.js";
-import { freezeTask } from "../tasks/machinery/freeze.js";
+import { freezeTask, officialInstead } from "../tasks/machinery/freeze.js";
+import { domainOf, KINDS, type KindName } from "../tasks/machinery/kinds.js";
 import { loadTask } from "../tasks/machinery/load.js";
 import { locateTask } from "../tasks/machinery/locate.js";
 import { scaffoldTask } from "../tasks/machinery/scaffold.js";
@@ -23,7 +24,7 @@ export function define(command: Command): void {
     .description("write a small working task into a new folder, to turn into your own")
     .argument("<dir>", "the folder to make; the task is named after it")
     .addOption(
-      new Option("--kind <kind>", "what the task takes").choices(["number", "string"]).default("number"),
+      new Option("--kind <kind>", "what the task takes").choices(Object.keys(KINDS)).default("number"),
     )
     .action(create);
   command
@@ -52,7 +53,7 @@ function frozenLine(task: Task): string {
   return `${task.id} has digest ${task.digest}.\nThe given costs ${formatCost(task.givenCost)}, and the plain start scores ${plain}.`;
 }
 
-async function create(dir: string, { kind }: { kind: string }): Promise<void> {
+async function create(dir: string, { kind }: { kind: KindName }): Promise<void> {
   const folder = scaffoldTask(dir, kind);
   const task = await withGrader({}, ({ compiler }) => freezeTask(folder, compiler));
   console.log(inert(`Made ${task.id} in ${dir}. For now it is an example: ${task.goal}`));
@@ -67,7 +68,7 @@ async function check(reference: string, options: { json?: boolean }): Promise<vo
   const findings: Finding[] = [];
   await interruptible("The checks are not complete.", (signal) =>
     withGrader({}, async (grader) => {
-      for await (const finding of checkTask(folder, grader.compiler, grader.sweepContext({ signal }))) {
+      for await (const finding of checkTask(folder, grader, grader.sweepContext({ signal }))) {
         findings.push(finding);
         if (!options.json)
           console.log(inert(`${finding.status.padEnd(8)} ${finding.check}: ${finding.detail}`));
@@ -81,7 +82,8 @@ async function check(reference: string, options: { json?: boolean }): Promise<vo
 
 async function freeze(reference: string): Promise<void> {
   const folder = locateTask(reference);
-  console.log(frozenLine(await withGrader({}, ({ compiler }) => freezeTask(folder, compiler))));
+  const task = await withGrader({}, ({ compiler }) => freezeTask(folder, compiler));
+  console.log(task.folder === folder.path ? frozenLine(task) : officialInstead(task));
 }
 
 async function certify(
@@ -94,7 +96,7 @@ async function certify(
   await interruptible("Run the command again to continue.", (signal) =>
     withGrader({ threads: options.threads, runner }, async (grader) => {
       const context = grader.sweepContext({ signal, onProgress: bar.update });
-      const outcome = await certifyTask(task, context).finally(() => bar.clear());
+      const outcome = await certifyTask(task, grader.cache, context).finally(() => bar.clear());
       const certified = "certificate" in outcome;
       process.exitCode = certified ? 0 : 1;
       if (options.json) {
@@ -102,9 +104,9 @@ async function certify(
         return printJson({ ...heading, certified, ...(certified ? outcome.certificate : outcome) });
       }
       if (!certified) return console.log(`not certified: ${inert(outcome.problem)}`);
-      const { inputsChecked, outputsSha256 } = outcome.certificate;
-      const domain = inputsChecked === null ? "every string" : `all ${formatCount(inputsChecked)} inputs`;
-      console.log(`certified: the given of ${task.id} equals its oracle on ${domain}`);
+      const { outputsSha256 } = outcome.certificate;
+
+      console.log(`certified: the given of ${task.id} equals its oracle on ${domainOf(task).inWords}`);
       if (outputsSha256) console.log(`SHA-256 of all outputs: ${outputsSha256}`);
       console.log(
         outcome.stored === "written" ? "Wrote certificate.json." : "That confirms certificate.json.",

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { formatCost, formatScore } from "../base/format.js";
+import { domainOf } from "../tasks/machinery/kinds.js";
 import { officialTasks } from "../tasks/machinery/load.js";
 import { summaryOf } from "../tasks/machinery/summary.js";
 import { columns, printJson } from "./terminal.js";
@@ -9,11 +10,12 @@ export function define(command: Command): void {
     .description("list the tasks")
     .option("--json", "print one JSON object")
     .action((options: { json?: boolean }) => {
-      const tasks = officialTasks().map(summaryOf);
+      const official = officialTasks();
+      const tasks = official.map(summaryOf);
       if (options.json) return printJson({ schema: 1, tasks });
-      const rows = tasks.map((task) => [
+      const rows = tasks.map((task, index) => [
         `${task.task}@${task.taskVersion}`,
-        task.domainBits === null ? "strings" : `2^${task.domainBits}`,
+        domainOf(official[index]).short,
         formatCost(task.givenCost),
         formatScore(task.plainScore, 2),
         task.headline ? task.goal : `(Warm-up.) ${task.goal}`,

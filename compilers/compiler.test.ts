@@ -2,9 +2,10 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { afterAll, afterEach, describe, expect, test, vi } from "vitest";
 import { MachineError } from "../base/errors.js";
+import { RULES_1 } from "../rules/versions.js";
 import { hasClang } from "../testing/clang.js";
 import { jbenchJson, temporaryFolder } from "../testing/cli.js";
-import { NUMBER_TASK_MEMORY } from "../wasm/abi.js";
+import { NUMBER_ABI } from "../testing/rules-1.js";
 import { admit } from "../wasm/admit.js";
 import { Compiler } from "./compiler.js";
 import { readSourceFile, textSource } from "./source.js";
@@ -14,7 +15,8 @@ const ABI = {
   input: "i32",
   takesOut: false,
   returns: "i32",
-  memory: NUMBER_TASK_MEMORY,
+  memory: NUMBER_ABI.memory,
+  rules: RULES_1,
   floatArithmetic: true,
 };
 const compiler = new Compiler({ cache: null });

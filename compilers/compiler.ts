@@ -1,7 +1,7 @@
 import { Cache, defaultCacheFolder } from "../base/cache.js";
 import { sha256 } from "../base/hash.js";
 import { manifest } from "../base/package.js";
-import { ORACLE_LIMITS } from "../wasm/limits.js";
+import { oracleLimits } from "../wasm/limits.js";
 import type { Program } from "../wasm/program.js";
 import { readModule } from "../wasm/read-module.js";
 import { COMPILE_SECONDS } from "./build.js";
@@ -68,7 +68,11 @@ export class Compiler {
     if (mapLines) return mapLines(program, decodeText(bytes));
     const twin = await this.#toolchainFor(language).build(decodeText(bytes), true);
     if ("reason" in twin || !twin.debug) return NO_SOURCE_MAP;
-    return mapFromTwin(program, readModule(twin.module, ORACLE_LIMITS), twin.debug);
+    return mapFromTwin(
+      program,
+      readModule(twin.module, program.rules, oracleLimits(program.rules)),
+      twin.debug,
+    );
   }
 
   /** Ends the processes that it started, but for a warm one. Compiles still under way fail. */

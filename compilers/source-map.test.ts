@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from "vitest";
+import { RULES_1 } from "../rules/versions.js";
 import { hasClang } from "../testing/clang.js";
-import { LIMITS } from "../wasm/limits.js";
 import { readModule } from "../wasm/read-module.js";
 import { Compiler } from "./compiler.js";
 import { textSource } from "./source.js";
@@ -12,7 +12,7 @@ async function mapped(language, lines) {
   const source = textSource(language, lines.join("\n"));
   const { module, reason } = await compiler.compile(source);
   expect(reason).toBeUndefined();
-  const program = readModule(module, LIMITS);
+  const program = readModule(module, RULES_1, RULES_1.limits);
   const map = await compiler.sourceMap(source, program);
   const placed = program.functions
     .flatMap((fn) => fn.body)

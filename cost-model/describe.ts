@@ -1,4 +1,4 @@
-import { COST_TABLE, OPCODE_GROUPS } from "./table.js";
+import type { Rules } from "../rules/rules.js";
 
 /** Lists opcodes compactly: types that share the same operations are named together. */
 function listOpcodes(opcodes: readonly string[]): string {
@@ -18,11 +18,11 @@ function listOpcodes(opcodes: readonly string[]): string {
 }
 
 /** The whole cost table in Markdown, with every admitted opcode. TASK.md and the manual both show it. */
-export function describeCostTable(): string {
-  const { divideByConstant, remainderByConstant, flip, branchingSelects, stall } = COST_TABLE;
-  const rows = OPCODE_GROUPS.toSorted((a, b) => a.weight - b.weight).map(
-    ({ name, weight, opcodes }) => `| ${weight} | ${name} | ${listOpcodes(opcodes)} |`,
-  );
+export function describeCostTable({ cost }: Rules): string {
+  const { divideByConstant, remainderByConstant, flip, branchingSelects, stall } = cost;
+  const rows = cost.groups
+    .toSorted((a, b) => a.weight - b.weight)
+    .map(({ name, weight, opcodes }) => `| ${weight} | ${name} | ${listOpcodes(opcodes.split(" "))} |`);
   const selectTypes = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(branchingSelects);
   return [
     "| Weight | Group | Opcodes |",

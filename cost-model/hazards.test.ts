@@ -1,15 +1,15 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { assembleWat } from "../compilers/wat/compile.js";
+import { RULES_1 } from "../rules/versions.js";
 import { abiOf } from "../verifiers/numbers/signature.js";
 import { admitted } from "../wasm/admit.js";
 import { GuardedProgram } from "../wasm/guarded-program.js";
 import { OPCODES } from "../wasm/opcodes.js";
 import { Meter, totalCost } from "./meter.js";
 import { breakDown } from "./profile.js";
-import { COST_TABLE } from "./table.js";
 
-const abi = abiOf({ input: "u32", output: "text", domainBits: 32 });
+const abi = abiOf({ input: "u32", output: "text", domainBits: 32 }, RULES_1);
 const TYPES = ["i32", "i64", "f32", "f64", "v128"];
 const LOCALS = TYPES.map((type) => `(local $${type} ${type})`).join(" ");
 
@@ -110,7 +110,7 @@ test.each([
 ])("a load that %s", async (_, body, stalls) => {
   const { guarded, charges } = await metered(body.join("\n"));
   for (const input of [0, 1, 2]) guarded.call(input);
-  expect(totalCost(charges())).toBe(3 * (2 * body.length + stalls * COST_TABLE.stall));
+  expect(totalCost(charges())).toBe(3 * (2 * body.length + stalls * RULES_1.cost.stall));
 });
 
 test("a forbidden address is still a fault, and reaches none of the meter's counts", async () => {
@@ -131,10 +131,10 @@ test("a profile shows both, and its parts add up", async () => {
   for (const input of [0, 1]) guarded.call(input);
   const classes = [{ name: "all", units: 2, overhead: 0 }];
   const profile = breakDown(program, { charges: charges(), classes }, { lines: new Map(), names: [] });
-  expect(profile.total).toBe(2 * 5 + 2 * COST_TABLE.stall + 32);
+  expect(profile.total).toBe(2 * 5 + 2 * RULES_1.cost.stall + 32);
   expect(profile.branches).toMatchObject([{ opcode: "select", flips: 1, total: 32 }]);
   expect(profile.stalls).toMatchObject([
-    { opcode: "i64.load", stalls: 2, stallRate: 1, cost: COST_TABLE.stall },
+    { opcode: "i64.load", stalls: 2, stallRate: 1, cost: RULES_1.cost.stall },
   ]);
   expect(profile.groups.map(({ name }) => name)).toEqual(expect.arrayContaining(["stalls", "flips"]));
   for (const parts of [profile.groups, profile.sites, profile.lines, profile.functions, profile.classes]) {

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { assembleWat } from "../compilers/wat/compile.js";
+import { RULES_1 } from "../rules/versions.js";
 import { NaiveCounter } from "../testing/naive-counter.js";
 import { programText, randomProgram } from "../testing/random-program.js";
 import { abiOf } from "../verifiers/numbers/signature.js";
@@ -8,7 +9,7 @@ import { admitted } from "../wasm/admit.js";
 import { GuardedProgram } from "../wasm/guarded-program.js";
 import { Meter, totalCost } from "./meter.js";
 
-const abi = abiOf({ input: "u32", output: "u32", domainBits: 32 });
+const abi = abiOf({ input: "u32", output: "u32", domainBits: 32 }, RULES_1);
 const inputs = fc.array(fc.oneof(fc.nat(9), fc.nat(2 ** 32 - 1)), { minLength: 3, maxLength: 8 });
 
 test("the meter agrees with a naive counter, and metered code computes as the original does", async () => {
@@ -25,7 +26,7 @@ test("the meter agrees with a naive counter, and metered code computes as the or
         const result = naive.run(input);
         expect(new WebAssembly.Instance(original).exports.run(input) >>> 0).toBe(result);
         if (naive.fuel > 5000) {
-          expect(guarded.call(input).fault).toMatch(/out of fuel/);
+          expect(guarded.call(input).fault.text).toMatch(/out of fuel/);
           return;
         }
         expect(guarded.call(input)).toEqual({ result });

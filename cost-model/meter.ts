@@ -1,11 +1,12 @@
+import { strict as assert } from "node:assert";
 import { asm, type Code } from "../wasm/assembler.js";
 import type { ModuleBuilder, Scope, Variable } from "../wasm/module-builder.js";
 import { traceStack } from "../wasm/operands.js";
 import type { AttachProbe } from "../wasm/probe.js";
 import { type Instruction, type Program, type ProgramFunction, reachableFunctions } from "../wasm/program.js";
-import { segmentsOf } from "../wasm/segments.js";
+import { fuelOf, segmentsOf } from "../wasm/segments.js";
 import { canStall, StallDetector } from "./stalls.js";
-import { COST_TABLE, weightOf } from "./table.js";
+import { weightOf } from "./table.js";
 
 /** One reason for which one instruction costs something. A program's cost is the sum of price × counts. */
 export interface Charge {
@@ -22,7 +23,12 @@ export function totalCost(charges: readonly Charge[]): number {
 }
 
 const COUNTER_BYTES = 8;
-const BRANCHES = new Set(["if", "br_if", "br_table"]);
+
+/**
+ * Fuel bounds the counting only if few segments in a row use none. Past this many, they share a counter. They
+ * cost nothing, so only a profile's count of such a `block`, `loop` or `end` can be too low.
+ */
+const FREE_SEGMENTS_COUNTED = 2;
 
 /**
  * Counts exactly what a program executes. Barring a trap, a segment runs whole or not at all, so one counter
@@ -37,31 +43,39 @@ export class Meter {
   readonly #start: Instruction;
   readonly #entries = new Set<Instruction>();
   readonly #classCount: number;
+  readonly #writableEnd: number;
   #counterCount = 0;
   /** A row of counters for each class, and then a row that holds the way that each branch last went. */
   #rowsAt = 0;
 
   constructor(program: Program, classCount = 1) {
+    const { rules } = program;
     this.#classCount = classCount;
+    this.#writableEnd = rules.layout.dataStart;
     this.#start = program.functions[program.entry].body[0];
     for (const functionIndex of reachableFunctions(program)) {
       const fn = program.functions[functionIndex];
       const branches = branchesOf(program, fn);
       this.#entries.add(fn.body[0]);
       let previous: Instruction | undefined;
+      let freeInARow = 0;
       for (const segment of segmentsOf(fn)) {
-        const counter = this.#counterCount++;
-        this.#segmentCounters.set(segment[0], counter);
+        freeInARow = fuelOf(segment) === 0 ? freeInARow + 1 : 0;
+        const isShared = freeInARow > FREE_SEGMENTS_COUNTED;
+        if (!isShared) this.#segmentCounters.set(segment[0], this.#counterCount++);
+        const counter = this.#counterCount - 1;
         for (const instruction of segment) {
           const site = { functionIndex, instruction };
-          this.#sites.push({ ...site, term: "execution", price: weightOf(instruction, previous), counter });
+          const price = weightOf(rules, instruction, previous);
+          assert(!isShared || price === 0, "What uses no fuel must cost nothing.");
+          this.#sites.push({ ...site, term: "execution", price, counter });
           previous = instruction;
           const watch = (term: "flip" | "stall", counters: Map<Instruction, number>) => {
             counters.set(instruction, this.#counterCount);
-            this.#sites.push({ ...site, term, price: COST_TABLE[term], counter: this.#counterCount++ });
+            this.#sites.push({ ...site, term, price: rules.cost[term], counter: this.#counterCount++ });
           };
           if (branches.has(instruction)) watch("flip", this.#flipCounters);
-          if (canStall(instruction)) watch("stall", this.#stallCounters);
+          if (canStall(instruction, this.#writableEnd)) watch("stall", this.#stallCounters);
         }
       }
     }
@@ -93,7 +107,7 @@ export class Meter {
         end`;
     };
 
-    const detector = this.#stallCounters.size > 0 ? new StallDetector(builder) : undefined;
+    const detector = this.#stallCounters.size > 0 ? new StallDetector(builder, this.#writableEnd) : undefined;
     const countStall = (instruction: Instruction, scope: Scope): Code => {
       if (!detector) return [];
       const counter = this.#stallCounters.get(instruction);
@@ -140,11 +154,12 @@ export class Meter {
 
 /** The instructions that can flip. */
 function branchesOf(program: Program, fn: ProgramFunction): Set<Instruction> {
+  const { branches, branchingSelects } = program.rules.cost;
   const { operands } = traceStack(program, fn);
   const isBranchingSelect = (instruction: Instruction) =>
     instruction.op.name === "select" &&
-    operands.get(instruction)?.some(({ type }) => type && COST_TABLE.branchingSelects.includes(type));
-  return new Set(fn.body.filter((each) => BRANCHES.has(each.op.name) || isBranchingSelect(each)));
+    operands.get(instruction)?.some(({ type }) => type && branchingSelects.includes(type));
+  return new Set(fn.body.filter((each) => branches.includes(each.op.name) || isBranchingSelect(each)));
 }
 
 /** Each index's label depth plus 1, the default last. Nesting is limited, so they fit in 16 bits. */

@@ -95,7 +95,7 @@ export function breakDown(
     });
   const overhead = partOf([], sum(classes.map((group) => group.overhead)));
   const groups = groupBy(charges, ({ term, instruction }) =>
-    term === "execution" ? groupOf(instruction).name : `${term}s`,
+    term === "execution" ? groupOf(program.rules, instruction).name : `${term}s`,
   )
     .map(([name, own]) => ({ name, ...partOf(own) }))
     .concat({ name: OVERHEAD_NAME, ...overhead });

@@ -1,20 +1,15 @@
 import { asm, type Code } from "../wasm/assembler.js";
-import { DATA_START } from "../wasm/limits.js";
 import type { ModuleBuilder, Scope, Variable } from "../wasm/module-builder.js";
 import type { Instruction } from "../wasm/program.js";
+import { VECTOR_BYTES, WrittenGranules } from "../wasm/written-granules.js";
 
-/** Data starts here, and no task lets a program store to it. */
-const WRITABLE_END = DATA_START;
-/** One bit of the mask of marked memory stands for the stores that start within 2^5 bytes. */
-const GRANULE_BITS = 5;
-const VECTOR_BYTES = 16;
 /** The bytes 0 to 15, and the byte 1 sixteen times. */
 const COUNTING = 0x0f0e0d0c0b0a09080706050403020100n;
 const ONES = 0x01010101010101010101010101010101n;
 
 /** One byte always comes from one place, and data is never stored to. */
-export function canStall({ op, offset }: Instruction): boolean {
-  return op.access === "load" && op.width > 1 && offset < WRITABLE_END;
+export function canStall({ op, offset }: Instruction, writableEnd: number): boolean {
+  return op.access === "load" && op.width > 1 && offset < writableEnd;
 }
 
 /**
@@ -27,25 +22,19 @@ export function canStall({ op, offset }: Instruction): boolean {
  */
 export class StallDetector {
   readonly #marksAt: number;
-  readonly #marked: Variable;
+  readonly #marked: WrittenGranules;
 
-  constructor(builder: ModuleBuilder) {
-    this.#marksAt = builder.reserve(WRITABLE_END + VECTOR_BYTES);
-    this.#marked = builder.addGlobal("i32");
+  constructor(
+    builder: ModuleBuilder,
+    readonly writableEnd: number,
+  ) {
+    this.#marksAt = builder.reserve(writableEnd + VECTOR_BYTES);
+    this.#marked = new WrittenGranules(builder.addGlobal("i32"), writableEnd);
   }
 
   /** Goes at the start of a call. */
   forgetStores(scope: Scope): Code {
-    const [marked, granule] = [this.#marked, scope.temporary("address", "i32")];
-    // A store that starts in a granule ends at most 15 bytes past it, so three vectors cover it.
-    const clear = [0, 1, 2].map(
-      (n) => asm`${granule.get} v128.const 0 v128.store ${this.#marksAt + n * VECTOR_BYTES}`,
-    );
-    return asm`
-      ${marked.get} if loop
-        ${marked.get} i32.ctz i32.const ${GRANULE_BITS} i32.shl ${granule.set} ${clear}
-        ${marked.get} ${marked.get} i32.const 1 i32.sub i32.and ${marked.tee} br_if 0
-      end end`;
+    return this.#marked.clear(this.#marksAt, scope);
   }
 
   noteStore(store: Instruction, scope: Scope): Code {
@@ -59,12 +48,12 @@ export class StallDetector {
       return asm`v128.const ${marks} v128.store ${at}`;
     };
     return ifWritable(
+      this.writableEnd,
       store,
       scope,
       (address) => asm`
       ${address.get} ${write(this.#marksAt + store.offset)}
-      ${this.#marked.get} i32.const 1 ${address.get} i32.const ${store.offset} i32.add
-      i32.const ${GRANULE_BITS} i32.shr_u i32.shl i32.or ${this.#marked.set}`,
+      ${this.#marked.mark(address, store.offset)}`,
     );
   }
 
@@ -73,6 +62,7 @@ export class StallDetector {
     const at = this.#marksAt + load.offset;
     // The marks are compared with a count up from the first, or with zeros if the first is zero.
     return ifWritable(
+      this.writableEnd,
       load,
       scope,
       (address) => asm`
@@ -89,10 +79,15 @@ export class StallDetector {
  * Goes before a load or store, and leaves its operands as they were. It runs before the guards, on any address, so
  * it has its own bound. The offset is moved to the bound, so nothing wraps.
  */
-function ifWritable({ op, offset }: Instruction, scope: Scope, body: (address: Variable) => Code): Code {
-  if (offset >= WRITABLE_END) return [];
+function ifWritable(
+  writableEnd: number,
+  { op, offset }: Instruction,
+  scope: Scope,
+  body: (address: Variable) => Code,
+): Code {
+  if (offset >= writableEnd) return [];
   const address = scope.temporary("address", "i32");
-  const test = asm`${address.tee} ${address.get} i32.const ${WRITABLE_END - offset} i32.lt_u if ${body(address)} end`;
+  const test = asm`${address.tee} ${address.get} i32.const ${writableEnd - offset} i32.lt_u if ${body(address)} end`;
   if (op.params.length === 1) return test;
   const value = scope.temporary("value", op.params[1]);
   return [value.set, test, value.get];

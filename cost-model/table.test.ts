@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
+import { groupsByOpcode } from "../rules/rules.js";
+import { RULES_1 } from "../rules/versions.js";
 import { OPCODES } from "../wasm/opcodes.js";
-import { COST_TABLE, OPCODE_GROUPS } from "./table.js";
 
-test("every admitted opcode has one weight, and no group is empty", () => {
-  const listed = OPCODE_GROUPS.flatMap(({ opcodes }) => opcodes);
+test("every admitted opcode has one weight", () => {
+  const listed = RULES_1.cost.groups.flatMap(({ opcodes }) => opcodes.split(" "));
   expect(listed.toSorted()).toEqual(OPCODES.map(({ name }) => name).sort());
-  expect(OPCODE_GROUPS.filter(({ opcodes }) => opcodes.length === 0)).toEqual([]);
 });
 
 test.each([
@@ -30,5 +30,6 @@ test.each([
   [12, "call f64.div f32x4.div f32.sqrt f32x4.sqrt"],
   [18, "i32.div_u i64.rem_s f64.sqrt f64x2.sqrt"],
 ])("weight %i: %s", (weight, names) => {
-  for (const name of names.split(" ")) expect([name, COST_TABLE.weights[name]]).toEqual([name, weight]);
+  for (const name of names.split(" "))
+    expect([name, groupsByOpcode(RULES_1).get(name).weight]).toEqual([name, weight]);
 });

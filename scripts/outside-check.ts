@@ -3,7 +3,7 @@
 
 import { UsageError } from "../base/errors.js";
 import { reportFailure } from "../cli/failure.js";
-import { readCertificate } from "../tasks/machinery/certificate.js";
+import { claimedCertificate } from "../tasks/machinery/certificate.js";
 import { TaskFolder } from "../tasks/machinery/folder.js";
 import { loadTask } from "../tasks/machinery/load.js";
 import { OUTCOME_FILE, runOutsideProgram } from "../tasks/machinery/outside/program.js";
@@ -17,7 +17,7 @@ function check(reference: string | undefined): boolean {
   folder.store(OUTCOME_FILE, outcome);
   console.log(`${outcome.software}, ${outcome.inputs} inputs: ${outcome.sha256}`);
 
-  const certificate = readCertificate(folder, task);
+  const certificate = claimedCertificate(task);
   if (!certificate) {
     console.log(`There is no certificate to compare with. Make one: jbench task certify ${task.id}`);
     return false;

@@ -1,5 +1,6 @@
 import { assembleWat } from "../compilers/wat/compile.js";
 import type { TokenSpec } from "../verifiers/prover/problems.js";
+import { STEP_ABI } from "./rules-1.js";
 
 /** A step or a spec from the body of `run`, which has the locals `$at`, `$out` and `$n`. */
 export function stepOf(body: string, fields = ""): Promise<Uint8Array> {
@@ -30,5 +31,5 @@ export const PERCENT_TOKEN = `
 
 /** The tiny task's spec, with `before` ahead of its code. */
 export async function percentSpec(before = "", padding = " "): Promise<TokenSpec> {
-  return { spec: await stepOf(before + PERCENT_TOKEN), padding: Buffer.from(padding) };
+  return { abi: STEP_ABI, spec: await stepOf(before + PERCENT_TOKEN), padding: Buffer.from(padding) };
 }

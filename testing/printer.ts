@@ -1,7 +1,7 @@
-import type { ModuleName } from "../tasks/machinery/folder.js";
 import type { Task } from "../tasks/machinery/task.js";
+import { givenOf } from "../tasks/machinery/task.js";
 import { floatOfBits } from "../verifiers/numbers/float-bits.js";
-import { NUMBER_TASK_MEMORY } from "../wasm/abi.js";
+import { NUMBER_ABI } from "./rules-1.js";
 
 interface PrinterExports {
   run(input: number, out: number): number;
@@ -9,11 +9,13 @@ interface PrinterExports {
 }
 
 /** Calls a text task's frozen module directly, with none of the driver and guards that grading uses. */
-export function printerOf(task: Task, name: ModuleName): (inputBits: number) => string {
-  const module = new WebAssembly.Module(new Uint8Array(task.modules[name] as Uint8Array));
+export function printerOf(task: Task, name: "given" | "oracle"): (inputBits: number) => string {
+  const module = new WebAssembly.Module(
+    new Uint8Array(name === "given" ? givenOf(task).module : task.modules.oracle),
+  );
   const { run, memory } = new WebAssembly.Instance(module).exports as unknown as PrinterExports;
   const page = Buffer.from(memory.buffer);
-  const out = NUMBER_TASK_MEMORY.output.start;
+  const out = NUMBER_ABI.memory.output.start;
   const argument = task.abi.input === "f32" ? floatOfBits : (bits: number) => bits;
   return (bits) => page.toString("latin1", out, out + run(argument(bits), out));
 }

@@ -1,8 +1,9 @@
 import { seededRandom } from "../base/random.js";
 import { assembleWat } from "../compilers/wat/compile.js";
-import type { StringDefinition } from "../tasks/machinery/definition.js";
+import { RULES_1 } from "../rules/versions.js";
 import { loadTask } from "../tasks/machinery/load.js";
 import { paddingOf } from "../tasks/machinery/strings/definition.js";
+import type { StringDefinition } from "../tasks/machinery/strings/schema.js";
 import { drawWorkload, workloadBatch } from "../tasks/machinery/strings/workload.js";
 import { givenOf } from "../tasks/machinery/task.js";
 import { OneInputJudge } from "../verifiers/numbers/one-input.js";
@@ -18,6 +19,7 @@ import { type TokenClass, tokenClasses } from "../verifiers/strings/token-classe
 import { sweep, sweepProblem } from "../verifiers/sweep.js";
 import { admitted } from "../wasm/admit.js";
 import { colorHexWat } from "./color-hex-solutions.js";
+import { STEP_ABI } from "./rules-1.js";
 
 /** The prover's verdict on a module, unless really running the module says otherwise. */
 export type Finding = "proven" | "refuted" | "undecided" | "contradicted";
@@ -33,6 +35,7 @@ export function numberTrial(name: string, runner: ShardRunner): Trial {
     const outcome = decideEquality({ module, reference: given.module, abi, bits: signature.domainBits });
     if (outcome.verdict === "undecided") return "undecided";
     const problem = sweepProblem({
+      rules: RULES_1,
       ...shared,
       subject: module,
       reference: given.module,
@@ -54,7 +57,7 @@ export function numberTrial(name: string, runner: ShardRunner): Trial {
 export function stringTrial(name: string, count: number): Trial {
   const task = loadTask(name);
   const definition = task.definition as StringDefinition;
-  const spec = { spec: task.modules.oracle, padding: paddingOf(definition) };
+  const spec = { abi: STEP_ABI, spec: task.modules.oracle, padding: paddingOf(definition) };
   const reader = new SpecReader(spec);
   const workload = reader.read(
     workloadBatch(drawWorkload(definition, task.modules.workload, reader), spec.padding),

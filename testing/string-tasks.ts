@@ -5,6 +5,7 @@ import { paddingOf } from "../tasks/machinery/strings/definition.js";
 import type { Task } from "../tasks/machinery/task.js";
 import { batchOf } from "../verifiers/strings/batch.js";
 import { SpecReader } from "../verifiers/strings/spec-reader.js";
+import { STEP_ABI } from "./rules-1.js";
 
 export const STRING_TASKS = ["json-unescape", "utf16-transcode"] as const;
 
@@ -26,7 +27,7 @@ export function stepSource(
 
 export function readerOf({ definition, modules }: Task): SpecReader {
   if (definition.kind !== "string") throw new Error(`${definition.name} is no string task.`);
-  return new SpecReader({ spec: modules.oracle, padding: paddingOf(definition) });
+  return new SpecReader({ abi: STEP_ABI, spec: modules.oracle, padding: paddingOf(definition) });
 }
 
 /** The spec's output for each whole string, or null where the string is invalid. */

@@ -2,23 +2,23 @@ import { Diagrams, FALSE, not } from "../verifiers/prover/symbolic/diagrams.js";
 import { execute } from "../verifiers/prover/symbolic/execute.js";
 import { Failure } from "../verifiers/prover/symbolic/failure.js";
 import { all, any, constant, times, valueOn } from "../verifiers/prover/symbolic/words.js";
-import { STRING_TASK_ABI, STRING_TASK_MEMORY, WINDOW } from "../wasm/abi.js";
 import { GuardedProgram } from "../wasm/guarded-program.js";
 import type { Program } from "../wasm/program.js";
+import { STEP_ABI } from "./rules-1.js";
 
 /** A call's result and its output buffer in hex, or that it broke a rule. */
 export type Observation = { result: number; output: string } | "fault";
 
-const { output } = STRING_TASK_MEMORY;
+const { output } = STEP_ABI.memory;
 const BUDGET = { steps: 10 ** 8, nodes: 2 ** 20 };
 const storage = new Int32Array(4 * BUDGET.nodes);
 
 /** Runs a step on each window in V8, under the guards. */
 export function observeInV8(program: Program): (window: Uint8Array) => Observation {
-  const guarded = new GuardedProgram(program, STRING_TASK_ABI);
+  const guarded = new GuardedProgram(program, STEP_ABI);
   return (window) => {
-    guarded.page.set(window, WINDOW.start);
-    const outcome = guarded.call(WINDOW.start);
+    guarded.page.set(window, STEP_ABI.memory.input.start);
+    const outcome = guarded.call(STEP_ABI.memory.input.start);
     if ("fault" in outcome) return "fault";
     return {
       ...outcome,
@@ -46,12 +46,14 @@ export function observeSymbolically(program: Program, windows: Uint8Array[], max
       d,
       singled.map((when, n) => ((windows[n % windows.length][offset] >> bit) & 1 ? when : FALSE)),
     );
-  const bytes = times(WINDOW.end - WINDOW.start, (offset) => times(8, (bit) => bitAt(offset, bit)));
-  const args = [constant(WINDOW.start, 32), constant(output.start, 32)];
-  const input = { address: WINDOW.start, bytes };
+  const bytes = times(STEP_ABI.memory.input.end - STEP_ABI.memory.input.start, (offset) =>
+    times(8, (bit) => bitAt(offset, bit)),
+  );
+  const args = [constant(STEP_ABI.memory.input.start, 32), constant(output.start, 32)];
+  const input = { address: STEP_ABI.memory.input.start, bytes };
 
   try {
-    const { exits, memory } = execute(d, { program, args, rules: STRING_TASK_MEMORY, input, maxPaths });
+    const { exits, memory } = execute(d, { program, args, rules: STEP_ABI.memory, input, maxPaths });
     return windows.map((_, n) => {
       const taken = exits.filter(({ when }) => d.holds(when, inputs[n]));
       if (taken.length !== 1) throw new Error(`Window ${n} leaves by ${taken.length} exits.`);

@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { type Cancellable, throwIfCancelled } from "../base/thread-pool.js";
 import { admitted } from "../wasm/admit.js";
-import { LIMITS, ORACLE_LIMITS } from "../wasm/limits.js";
 import { FailureFinder } from "./numbers/failure-finder.js";
 import type { Pairing } from "./numbers/one-input.js";
 import { abiOf } from "./numbers/signature.js";
@@ -12,12 +11,18 @@ const KEPT_FINDERS = 8;
 /** The most recently used last. Building one again would start it unoptimised. */
 const finders = new Map<string, FailureFinder>();
 
-export function pairingOf({ signature, subject, reference, referenceIsOracle }: SweepProblem): Pairing {
-  const abi = abiOf(signature);
+export function pairingOf({
+  rules,
+  signature,
+  subject,
+  reference,
+  referenceIsOracle,
+}: SweepProblem): Pairing {
+  const abi = abiOf(signature, rules);
   return {
     signature,
     subject: admitted(subject, abi),
-    reference: admitted(reference, abi, referenceIsOracle ? ORACLE_LIMITS : LIMITS),
+    reference: admitted(reference, abi, referenceIsOracle ? "oracle" : "solution"),
     referenceIsOracle,
   };
 }

@@ -1,3 +1,4 @@
+import type { Rules } from "../rules/rules.js";
 import type { Mode } from "../wasm/embed.js";
 import type { NumberSignature } from "./numbers/signature.js";
 import type { Progress } from "./verdict.js";
@@ -18,6 +19,7 @@ export interface SweepProblem {
   /** A hash of the other fields, under which a worker may keep what it built. */
   id: string;
   task?: TaskLabel;
+  rules: Rules;
   signature: NumberSignature;
   subject: Uint8Array;
   reference: Uint8Array;

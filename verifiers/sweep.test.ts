@@ -1,6 +1,7 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { Cache } from "../base/cache.js";
 import { assembleWat } from "../compilers/wat/compile.js";
+import { RULES_1 } from "../rules/versions.js";
 import { temporaryFolder } from "../testing/cli.js";
 import { LocalRunner } from "./local-runner.js";
 import { shardsOf } from "./shard.js";
@@ -29,6 +30,7 @@ async function problemOf(
   { more = "", mode = "fast", domainBits = DOMAIN_BITS, hashOutputs = false } = {},
 ) {
   return sweepProblem({
+    rules: RULES_1,
     signature: { input: "u32", output: "text", domainBits },
     subject: await textModule(body, more),
     reference: await textModule(RIGHT),
@@ -133,6 +135,7 @@ describe.each(["plain", "fast"])("on the %s path", (mode) => {
       const [subject, reference] = [await module(actual), await module(expected)];
       const signature = { input: "u32", output: "f32", domainBits: 1 };
       const problem = sweepProblem({
+        rules: RULES_1,
         signature,
         subject,
         reference,

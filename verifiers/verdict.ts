@@ -1,5 +1,7 @@
+import type { Fault } from "../wasm/fault.js";
+
 /** Part of every cache key and record. Raise it whenever a verdict or a counterexample could change. */
-export const VERIFIER_VERSION = 1;
+export const VERIFIER_VERSION = 2;
 
 /** One failing input, in the task's own terms. `jbench try --input` accepts `input`. */
 export interface Counterexample {
@@ -7,6 +9,8 @@ export interface Counterexample {
   expected: string;
   /** The wrong result, or what happened in its place, such as "trap: divide by zero". */
   actual: string;
+  /** Present if `actual` is what happened, and no result. */
+  fault?: Fault["kind"];
 }
 
 /** The outcome of checking a whole domain. `inputsChecked` is null where the domain is infinite. */

@@ -1,3 +1,5 @@
+import type { Rules } from "../rules/rules.js";
+
 /** The bytes [start, end). */
 export interface ByteRange {
   start: number;
@@ -5,8 +7,9 @@ export interface ByteRange {
 }
 
 export interface MemoryRules {
-  /** Starts at 0, and at least 16 bytes that nothing writes follow it. */
   scratch: ByteRange;
+  /** Read-only, and empty where the input is a number. */
+  input: ByteRange;
   output: ByteRange;
   /** A load that touches any of these bytes is wrong. */
   unreadable: readonly ByteRange[];
@@ -14,6 +17,7 @@ export interface MemoryRules {
 
 /** How `run` is called, and what it may do. Floats cross JavaScript as their bits only. */
 export interface Abi {
+  rules: Rules;
   input: "i32" | "f32";
   /** Whether the output buffer's address is passed as a second argument. */
   takesOut: boolean;
@@ -22,34 +26,26 @@ export interface Abi {
   floatArithmetic: boolean;
 }
 
-/** The gap between the two keeps a program from gaining by writing before the buffer. */
-export const NUMBER_TASK_MEMORY: MemoryRules = {
-  scratch: { start: 0, end: 672 },
-  output: { start: 992, end: 1024 },
-  unreadable: [],
-};
+/** The gap under the buffer keeps a program from gaining by writing before it. */
+export function outputOnlyMemory({ layout }: Rules, outputBytes: number): MemoryRules {
+  return {
+    scratch: { start: 0, end: layout.scratchEnd },
+    input: { start: layout.inputStart, end: layout.inputStart },
+    output: { start: layout.dataStart - outputBytes, end: layout.dataStart },
+    unreadable: [],
+  };
+}
 
-/** The next 64 bytes of a string task's input. */
-export const WINDOW: ByteRange = { start: 736, end: 800 };
-
-/** The gaps around the window are unreadable, so a step can depend on nothing outside it. */
-export const STRING_TASK_MEMORY: MemoryRules = {
-  scratch: { start: 0, end: 672 },
-  output: { start: 864, end: 1024 },
-  unreadable: [
-    { start: 672, end: WINDOW.start },
-    { start: WINDOW.end, end: 864 },
-  ],
-};
-
-export const STRING_TASK_ABI: Abi = {
-  input: "i32",
-  takesOut: true,
-  returns: "i32",
-  memory: STRING_TASK_MEMORY,
-  floatArithmetic: false,
-};
-
-export const WINDOW_BYTES = WINDOW.end - WINDOW.start;
-/** The most that one step can write. */
-export const OUTPUT_BYTES = STRING_TASK_MEMORY.output.end - STRING_TASK_MEMORY.output.start;
+/** The gaps around the input are unreadable, so a program can depend on nothing beside it. */
+export function memoryWithInput({ layout }: Rules, inputBytes: number, output: ByteRange): MemoryRules {
+  const input = { start: layout.inputStart, end: layout.inputStart + inputBytes };
+  return {
+    scratch: { start: 0, end: layout.scratchEnd },
+    input,
+    output,
+    unreadable: [
+      { start: layout.scratchEnd, end: input.start },
+      { start: input.end, end: output.start },
+    ],
+  };
+}

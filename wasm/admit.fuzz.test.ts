@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { assembleWat } from "../compilers/wat/compile.js";
+import { RULES_1 } from "../rules/versions.js";
 import { section, wabtObjection } from "../testing/binary-modules.js";
-import { NUMBER_TASK_MEMORY } from "./abi.js";
+import { NUMBER_ABI } from "../testing/rules-1.js";
 import { admit } from "./admit.js";
 import { unsignedLeb } from "./assembler.js";
 import { ByteReader } from "./byte-reader.js";
@@ -13,7 +14,8 @@ const ABI = {
   input: "i32",
   takesOut: true,
   returns: "i32",
-  memory: NUMBER_TASK_MEMORY,
+  memory: NUMBER_ABI.memory,
+  rules: RULES_1,
   floatArithmetic: true,
 };
 

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { assembleWat } from "../compilers/wat/compile.js";
+import { RULES_1 } from "../rules/versions.js";
 import { moduleWithBody, section } from "../testing/binary-modules.js";
-import { NUMBER_TASK_MEMORY } from "./abi.js";
+import { NUMBER_ABI } from "../testing/rules-1.js";
 import { admit } from "./admit.js";
 import { unsignedLeb } from "./assembler.js";
 import { HEADER, SECTION } from "./read-module.js";
@@ -10,7 +11,8 @@ const ABI = {
   input: "i32",
   takesOut: false,
   returns: "i32",
-  memory: NUMBER_TASK_MEMORY,
+  memory: NUMBER_ABI.memory,
+  rules: RULES_1,
   floatArithmetic: true,
 };
 

@@ -1,11 +1,14 @@
 import { messageOf } from "../base/errors.js";
+import { groupsByOpcode, type Limits } from "../rules/rules.js";
 import type { Abi } from "./abi.js";
-import { LIMITS, type Limits } from "./limits.js";
+import { oracleLimits, SHAPE_LIMITS } from "./limits.js";
 import { isFloatArithmetic } from "./opcodes.js";
 import { traceStack } from "./operands.js";
 import type { FunctionType, Program } from "./program.js";
 import { readModule } from "./read-module.js";
 import { invalid, overLimit, Refusal, unsupported } from "./refusal.js";
+
+export type Role = "solution" | "oracle";
 
 export type Admission = { program: Program } | { reason: string; kind: Refusal["kind"] };
 
@@ -13,9 +16,9 @@ export type Admission = { program: Program } | { reason: string; kind: Refusal["
  * Decides whether a module may be graded. The engine validates the original bytes, so no index in an
  * admitted program can name a local, global, function or label that instrumentation adds later.
  */
-export function admit(bytes: Uint8Array, abi: Abi, limits: Limits = LIMITS): Admission {
+export function admit(bytes: Uint8Array, abi: Abi, role: Role = "solution"): Admission {
   try {
-    return { program: admitted(bytes, abi, limits) };
+    return { program: admitted(bytes, abi, role) };
   } catch (error) {
     if (error instanceof Refusal) return { reason: error.message, kind: error.kind };
     throw error;
@@ -23,7 +26,8 @@ export function admit(bytes: Uint8Array, abi: Abi, limits: Limits = LIMITS): Adm
 }
 
 /** As `admit`, for a module that is expected to pass. Throws a Refusal. */
-export function admitted(bytes: Uint8Array, abi: Abi, limits: Limits = LIMITS): Program {
+export function admitted(bytes: Uint8Array, abi: Abi, role: Role = "solution"): Program {
+  const limits = role === "oracle" ? oracleLimits(abi.rules) : abi.rules.limits;
   if (bytes.length > limits.fileBytes) {
     throw overLimit(
       "The module's length in bytes is",
@@ -33,8 +37,9 @@ export function admitted(bytes: Uint8Array, abi: Abi, limits: Limits = LIMITS): 
     );
   }
   // Reading comes first because it can say what to do about a feature that the engine merely rejects.
-  const program = readModule(bytes, limits);
+  const program = readModule(bytes, abi.rules, limits);
   validate(bytes);
+  checkOpcodes(program);
   checkSignature(program, abi);
   checkStacks(program, limits);
   checkCalls(program, limits);
@@ -54,6 +59,13 @@ function validate(bytes: Uint8Array): void {
   throw invalid(detail);
 }
 
+function checkOpcodes({ functions, rules }: Program): void {
+  const priced = groupsByOpcode(rules);
+  const found = functions.flatMap((fn) => fn.body).find(({ op }) => !priced.has(op.name));
+  if (found)
+    throw unsupported(`This task's rules do not admit ${found.op.name}. Use the opcodes in TASK.md.`);
+}
+
 function checkSignature(program: Program, abi: Abi): void {
   const show = ({ params, results }: FunctionType) =>
     `(${params.join(", ")}) -> ${results.join(", ") || "nothing"}`;
@@ -68,7 +80,10 @@ function checkSignature(program: Program, abi: Abi): void {
 
 function checkStacks(program: Program, limits: Limits): void {
   for (const fn of program.functions) {
-    const { maxHeight, maxNesting } = traceStack(program, fn, limits.operands);
+    const { maxHeight, maxNesting, maxLoopNesting } = traceStack(program, fn, limits.operands);
+    if (maxLoopNesting > SHAPE_LIMITS.loopNesting) {
+      throw overLimit("Loops nest to a depth of", maxLoopNesting, SHAPE_LIMITS.loopNesting, "Flatten them.");
+    }
     if (maxHeight > limits.operands) {
       throw overLimit("The operand stack reaches", maxHeight, limits.operands, "Keep values in locals.");
     }

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { assembleWat } from "../compilers/wat/compile.js";
-import { NUMBER_TASK_MEMORY, STRING_TASK_MEMORY } from "./abi.js";
+import { RULES_1 } from "../rules/versions.js";
+import { NUMBER_ABI, STEP_ABI } from "../testing/rules-1.js";
 import { admitted } from "./admit.js";
 import { GuardedProgram } from "./guarded-program.js";
 import { OPCODES } from "./opcodes.js";
@@ -15,10 +16,17 @@ const ONES = {
 };
 
 describe.each(["plain", "fast"])("in %s mode", (mode) => {
-  async function guarded(body, { memory = NUMBER_TASK_MEMORY, more = "", trusted = false } = {}) {
-    const abi = { input: "i32", takesOut: false, returns: "i32", memory, floatArithmetic: true };
+  async function guarded(body, { memory = NUMBER_ABI.memory, more = "", isOracle = false } = {}) {
+    const abi = {
+      input: "i32",
+      takesOut: false,
+      returns: "i32",
+      memory,
+      rules: RULES_1,
+      floatArithmetic: true,
+    };
     const text = `(module (memory 1) ${more} (func (export "run") (param i32) (result i32) ${body}))`;
-    return new GuardedProgram(admitted(await assembleWat(text), abi), abi, { mode, trusted });
+    return new GuardedProgram(admitted(await assembleWat(text), abi), abi, { mode, isOracle });
   }
 
   const access = (op, offset) =>
@@ -57,7 +65,7 @@ describe.each(["plain", "fast"])("in %s mode", (mode) => {
     async (op) => {
       for (const offset of [0, 665, 2 ** 32 - 8]) {
         const program = await guarded(`${access(op, offset)} drop i32.const 0`, {
-          memory: STRING_TASK_MEMORY,
+          memory: STEP_ABI.memory,
         });
         const wrongly = addresses(offset).filter((address) => {
           const [first, end] = [address + offset, address + offset + op.width];
@@ -72,26 +80,26 @@ describe.each(["plain", "fast"])("in %s mode", (mode) => {
   test("the limit on fuel is exact, with and without a loop, and through calls", async () => {
     const straight = (count) => `${"nop ".repeat(count - 1)} local.get 0`;
     expect((await guarded(straight(5000))).call(3)).toEqual({ result: 3 });
-    expect((await guarded(straight(5001))).call(3).fault).toMatch(/out of fuel/);
+    expect((await guarded(straight(5001))).call(3).fault.text).toMatch(/out of fuel/);
 
     const countDown = "loop local.get 0 i32.const 1 i32.sub local.tee 0 br_if 0 end";
     expect((await guarded(`${countDown} ${straight(5)}`)).call(999)).toEqual({ result: 0 });
-    expect((await guarded(`${countDown} ${straight(6)}`)).call(999).fault).toMatch(/out of fuel/);
+    expect((await guarded(`${countDown} ${straight(6)}`)).call(999).fault.text).toMatch(/out of fuel/);
 
     const more = `(func $half ${"nop ".repeat(2498)})`;
     expect((await guarded("call $half call $half nop local.get 0", { more })).call(3)).toEqual({ result: 3 });
-    expect((await guarded("call $half call $half nop nop local.get 0", { more })).call(3).fault).toMatch(
+    expect((await guarded("call $half call $half nop nop local.get 0", { more })).call(3).fault.text).toMatch(
       /fuel/,
     );
   });
 
   test("endless work ends: an empty loop, and calls that multiply without a loop", async () => {
-    expect((await guarded("loop br 0 end local.get 0")).call(0).fault).toMatch(/out of fuel/);
+    expect((await guarded("loop br 0 end local.get 0")).call(0).fault.text).toMatch(/out of fuel/);
     const levels = Array.from(
       { length: 15 },
       (_, n) => `(func $f${n} ${n ? `call $f${n - 1} `.repeat(100) : ""})`,
     );
-    expect((await guarded("call $f14 local.get 0", { more: levels.join("") })).call(0).fault).toMatch(
+    expect((await guarded("call $f14 local.get 0", { more: levels.join("") })).call(0).fault.text).toMatch(
       /out of fuel/,
     );
   });
@@ -117,13 +125,13 @@ describe.each(["plain", "fast"])("in %s mode", (mode) => {
 
   test("an oracle may use its whole page, finds scratch zeroed, and cannot run for ever", async () => {
     const body = "(i32.load (local.get 0)) (i32.store (local.get 0) (i32.const 5))";
-    const oracle = await guarded(body, { trusted: true });
+    const oracle = await guarded(body, { isOracle: true });
     expect([8, 8, 5000].map((input) => oracle.call(input))).toEqual([
       { result: 0 },
       { result: 0 },
       { result: 0 },
     ]);
-    expect((await guarded("loop br 0 end local.get 0", { trusted: true })).call(0).fault).toMatch(
+    expect((await guarded("loop br 0 end local.get 0", { isOracle: true })).call(0).fault.text).toMatch(
       /out of fuel/,
     );
   });
@@ -145,7 +153,8 @@ test("leaving out the canonicalising that cannot be seen changes no result", asy
     input: "i32",
     takesOut: false,
     returns: "i32",
-    memory: NUMBER_TASK_MEMORY,
+    memory: NUMBER_ABI.memory,
+    rules: RULES_1,
     floatArithmetic: true,
   };
   const locals = { i32: 0, i64: 1, f32: 2, f64: 3, v128: 4 };

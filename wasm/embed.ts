@@ -1,14 +1,17 @@
+import { strict as assert } from "node:assert";
 import type { Abi } from "./abi.js";
 import { asm, type Code, encode, zeroOf } from "./assembler.js";
 import { faultRaiser } from "./fault.js";
 import { FuelGuard, fuelBound } from "./fuel.js";
-import { LIMITS, ORACLE_LIMITS } from "./limits.js";
+import { oracleLimits } from "./limits.js";
 import { MemoryGuard } from "./memory-guard.js";
 import { type ModuleBuilder, Scope, type Variable } from "./module-builder.js";
 import { canonicalise, computesNan, visibleNans } from "./nan.js";
 import { opcodeNamed, type ValueType } from "./opcodes.js";
+import type { Page } from "./page.js";
 import type { Probe } from "./probe.js";
 import { type Instruction, type Program, type ProgramFunction, reachableFunctions } from "./program.js";
+import { repeatingLoops } from "./segments.js";
 
 /**
  * `plain` applies every guard everywhere and is the reference. `fast` inlines `run`, and leaves out the
@@ -19,10 +22,9 @@ export type Mode = "plain" | "fast";
 export interface EmbedOptions {
   abi: Abi;
   mode: Mode;
-  /** The address of the program's page. One that is not known to stay inside it must have the last page. */
-  base: number;
-  /** For a task's oracle: it may use its whole page, and has the fuel of ORACLE_LIMITS. */
-  trusted?: boolean;
+  page: Page;
+  /** Puts the input into the page, once that has been reset. */
+  placeInput?: Code;
   probe?: Probe;
   /** Where a failed guard leaves its cause, for `takeFault`. */
   faultRecord?: number;
@@ -46,8 +48,8 @@ export function embed(
   return new Embedding(builder, scope, program, options).callWith(inputBits);
 }
 
-export function fuelLimit(trusted = false): number {
-  return (trusted ? ORACLE_LIMITS : LIMITS).fuel;
+export function fuelLimit({ rules }: Abi, { journal }: Page): number {
+  return (journal ? oracleLimits(rules) : rules.limits).fuel;
 }
 
 const MAX_OFFSET = 2 ** 32 - 1;
@@ -66,7 +68,8 @@ class Embedding {
     readonly program: Program,
     readonly options: EmbedOptions,
   ) {
-    const { abi, base, trusted = false } = options;
+    const { abi, page } = options;
+    assert(program.rules.version === abi.rules.version, "The program was admitted under other rules.");
     this.#fast = options.mode === "fast";
     const reachable = reachableFunctions(program);
     // The engine keeps locals in registers, but only globals are shared with callees.
@@ -75,15 +78,17 @@ class Embedding {
 
     const raise = faultRaiser(options.faultRecord);
     const written = this.#fast ? variable("i32") : undefined;
-    this.#memory = new MemoryGuard({ rules: abi.memory, base, trusted, raise, written });
-    if (!this.#fast || fuelBound(program) > fuelLimit(trusted)) {
-      this.#fuel = new FuelGuard(variable("i32"), fuelLimit(trusted), raise);
+    this.#memory = new MemoryGuard(abi, page, raise, written);
+    if (!this.#fast || fuelBound(program) > fuelLimit(abi, page)) {
+      this.#fuel = new FuelGuard(variable("i32"), fuelLimit(abi, page), raise);
     }
     for (const { op, index } of reachable.flatMap((fn) => program.functions[fn].body)) {
       if (op.name !== "global.set" || this.#globals.has(index)) continue;
       this.#globals.set(index, variable(program.globals[index].type));
     }
-    for (const { address, bytes } of program.data) builder.addData(base + address, bytes);
+    for (const base of page.journal ? [page.base, page.journal.originalAt] : [page.base]) {
+      for (const { address, bytes } of program.data) builder.addData(base + address, bytes);
+    }
     for (const index of reachable) {
       if (this.#fast && index === program.entry) continue;
       const fn = program.functions[index];
@@ -107,14 +112,15 @@ class Embedding {
 
     const call = [
       [...this.#globals].map(([index, global]) => [program.globals[index].initial.bytes, global.set]),
-      this.#memory.beforeCall(),
+      this.#memory.beforeCall(scope),
+      this.options.placeInput ?? [],
       this.#fuel?.fill() ?? [],
       run,
       abi.returns === "f32" ? asm`i32.reinterpret_f32` : [],
       this.#fuel?.check() ?? [],
       this.#memory.afterCall(scope),
     ];
-    return { setUp: this.#memory.clearScratch(), call };
+    return { setUp: this.#memory.setUp(), call };
   }
 
   /** A function's body as one block, which takes the place of the function's own label. */
@@ -127,6 +133,8 @@ class Embedding {
     const charges = this.#fuel?.charges(fn, !this.#fast);
     const visible = this.#fast ? visibleNans(this.program, fn) : undefined;
 
+    // An engine checks for interrupts at the head of each loop, so one that cannot repeat becomes a block.
+    const repeating = repeatingLoops(fn);
     let depth = 0;
     for (const instruction of fn.body) {
       const { op } = instruction;
@@ -134,7 +142,14 @@ class Embedding {
         charges?.get(instruction) ?? [],
         this.options.probe?.before(instruction, scope) ?? [],
         op.access ? this.#memory.check(instruction, scope) : [],
-        op.name === "return" ? asm`br ${depth}` : this.#relocate(instruction, locals),
+        op.name === "return"
+          ? asm`br ${depth}`
+          : this.#relocate(
+              op.name === "loop" && !repeating.has(instruction)
+                ? { ...instruction, op: opcodeNamed("block") }
+                : instruction,
+              locals,
+            ),
       );
       if (visible ? visible.has(instruction) : computesNan(op)) code.push(canonicalise(op, scope));
       if (op.immediate === "block") depth++;
@@ -157,7 +172,7 @@ class Embedding {
       // An offset too large to move is out of bounds both before and after.
       case "memory":
       case "memory-lane":
-        return encode(op, Math.min(this.options.base + offset, MAX_OFFSET), index);
+        return encode(op, Math.min(this.options.page.base + offset, MAX_OFFSET), index);
       default:
         return [bytes];
     }

@@ -16,20 +16,26 @@ export function faultRaiser(record?: number): RaiseFault {
     unreachable`;
 }
 
+/** Why a call gave no result. `length` is a result that no buffer can have. */
+export interface Fault {
+  kind: (typeof FAULTS)[number] | "trap" | "length";
+  /** For a reader. */
+  text: string;
+}
+
 /** Says why a call trapped, and clears the record for the next call. */
-export function takeFault(memory: ArrayBuffer, record: number, trap: Error, fuel: number): string {
+export function takeFault(memory: ArrayBuffer, record: number, trap: Error, fuel: number): Fault {
   const view = new DataView(memory, record, FAULT_RECORD_BYTES);
   const kind: (typeof FAULTS)[number] | undefined = FAULTS[view.getUint32(0, true) - 1];
   const address = view.getBigUint64(8, true);
   view.setUint32(0, 0);
   switch (kind) {
     case "store":
-      return `forbidden store at address ${address}`;
     case "load":
-      return `forbidden load at address ${address}`;
+      return { kind, text: `forbidden ${kind} at address ${address}` };
     case "fuel":
-      return `out of fuel: more than ${fuel.toLocaleString("en-US")} instructions`;
+      return { kind, text: `out of fuel: more than ${fuel.toLocaleString("en-US")} instructions` };
     case undefined:
-      return `trap: ${trap.message}`;
+      return { kind: "trap", text: `trap: ${trap.message}` };
   }
 }

@@ -38,15 +38,19 @@ export class FuelGuard {
   /**
    * The code that goes before the first instruction of each segment. Code repeats only through a loop's
    * head or a function's entry, so checking there and after the call is enough to give the same verdict.
+   * A segment that uses no fuel holds no branch, so its check can wait for the next that does.
    */
   charges(fn: ProgramFunction, checkEverySegment: boolean): Map<Instruction, Code> {
     const charges = new Map<Instruction, Code>();
     let repeats = true;
     for (const segment of segmentsOf(fn)) {
       const fuel = fuelOf(segment);
-      const charge = fuel ? asm`${this.left.get} i32.const ${fuel} i32.sub ${this.left.set}` : [];
-      charges.set(segment[0], repeats || checkEverySegment ? [charge, this.check()] : charge);
-      repeats = segment.at(-1)?.op.name === "loop";
+      if (fuel > 0) {
+        const charge = asm`${this.left.get} i32.const ${fuel} i32.sub ${this.left.set}`;
+        charges.set(segment[0], repeats || checkEverySegment ? [charge, this.check()] : charge);
+        repeats = false;
+      }
+      repeats ||= segment.at(-1)?.op.name === "loop";
     }
     return charges;
   }

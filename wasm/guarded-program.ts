@@ -1,18 +1,19 @@
 import type { Abi } from "./abi.js";
 import { asm } from "./assembler.js";
 import { embed, fuelLimit, type Mode } from "./embed.js";
-import { FAULT_RECORD_BYTES, takeFault } from "./fault.js";
+import { FAULT_RECORD_BYTES, type Fault, takeFault } from "./fault.js";
 import { PAGE_BYTES } from "./limits.js";
 import { ModuleBuilder, Scope } from "./module-builder.js";
+import { innerPage, lastPage } from "./page.js";
 import type { AttachProbe } from "./probe.js";
 import type { Program } from "./program.js";
 
 /** `result` is the returned value's bits, unsigned. */
-export type CallOutcome = { result: number } | { fault: string };
+export type CallOutcome = { result: number } | { fault: Fault };
 
 export interface GuardedOptions {
   mode?: Mode;
-  trusted?: boolean;
+  isOracle?: boolean;
   probe?: AttachProbe;
 }
 
@@ -26,23 +27,23 @@ export class GuardedProgram {
   readonly #faultRecord: number;
   readonly #fuel: number;
 
-  constructor(program: Program, abi: Abi, { mode = "plain", trusted, probe: attach }: GuardedOptions = {}) {
+  constructor(program: Program, abi: Abi, { mode = "plain", isOracle, probe: attach }: GuardedOptions = {}) {
     const builder = new ModuleBuilder();
     const faultRecord = builder.reserve(FAULT_RECORD_BYTES);
     const probe = attach?.(builder);
-    const base = builder.reserveLastPage();
+    const page = isOracle ? innerPage(builder, { forOracle: true }) : lastPage(builder);
     const scope = new Scope({ params: ["i32", "i32"], results: ["i32"] });
     const [input, group] = scope.params;
-    const options = { abi, mode, base, trusted, probe, faultRecord };
+    const options = { abi, mode, page, probe, faultRecord };
     const { setUp, call } = embed(builder, scope, program, input.get, options);
     builder.addFunction(scope, asm`${setUp} ${probe?.beforeCall(group.get) ?? []} ${call}`, "call");
 
     const exports = builder.instantiate<{ call(inputBits: number, group: number): number }>();
     this.memory = exports.memory.buffer;
-    this.page = new Uint8Array(this.memory, base, PAGE_BYTES);
+    this.page = new Uint8Array(this.memory, page.base, PAGE_BYTES);
     this.#call = exports.call;
     this.#faultRecord = faultRecord;
-    this.#fuel = fuelLimit(trusted);
+    this.#fuel = fuelLimit(abi, page);
   }
 
   /** `group` is the input's class, for the probe. */

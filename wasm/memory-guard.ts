@@ -1,93 +1,102 @@
-import type { ByteRange, MemoryRules } from "./abi.js";
+import { strict as assert } from "node:assert";
+import type { Abi, ByteRange } from "./abi.js";
 import { asm, type Code } from "./assembler.js";
 import type { RaiseFault } from "./fault.js";
+import { PAGE_BYTES } from "./limits.js";
 import type { Scope, Variable } from "./module-builder.js";
+import type { Page } from "./page.js";
 import type { Instruction } from "./program.js";
+import { VECTOR_BYTES, WrittenGranules } from "./written-granules.js";
 
-/** One bit of the mask of written scratch stands for the stores that start within 2^5 bytes. */
-const GRANULE_BITS = 5;
-const VECTOR_BYTES = 16;
-
-export interface MemoryGuardOptions {
-  rules: MemoryRules;
-  /** Where the program's page lies in the module's memory. */
-  base: number;
-  /** A trusted program may access its whole page. */
-  trusted: boolean;
-  raise: RaiseFault;
-  /** With this variable, only the scratch that was written is cleared. */
-  written?: Variable;
-}
-
-/** Enforces the memory rules, and puts scratch and output back as every call must find them. */
+/** Enforces the memory rules, and puts the page back as every call must find it. */
 export class MemoryGuard {
-  constructor(readonly options: MemoryGuardOptions) {}
+  readonly #written?: WrittenGranules;
+
+  /** With a `mask`, only the scratch that was written is cleared. */
+  constructor(
+    readonly abi: Abi,
+    readonly page: Page,
+    readonly raise: RaiseFault,
+    mask?: Variable,
+  ) {
+    const { scratch, input, output } = abi.memory;
+    const { dataStart } = abi.rules.layout;
+    this.#written = mask && new WrittenGranules(mask, dataStart);
+    const clearedInSteps = this.#written?.granuleBytes ?? VECTOR_BYTES;
+    assert(
+      scratch.start === 0 && scratch.end % clearedInSteps === 0,
+      "Scratch must be whole granules from 0.",
+    );
+    assert(scratch.end + VECTOR_BYTES <= input.start, "Clearing scratch must not reach the input.");
+    assert(input.end <= output.start, "The output must lie above the input.");
+    assert(
+      [input, output].every(({ start }) => start % VECTOR_BYTES === 0),
+      "The buffers must be aligned.",
+    );
+    assert(output.end <= dataStart, "Writable memory must lie under the data.");
+  }
 
   /** Goes before a load or store, and leaves its operands as they were. */
   check(access: Instruction, scope: Scope): Code {
     const address = scope.temporary("address", "i32");
     const test =
-      access.op.access === "store" ? this.#checkStore(access, address) : this.#checkLoad(access, address);
+      access.op.access === "store"
+        ? this.#checkStore(access, address, scope)
+        : this.#checkLoad(access, address);
     if (test.length === 0) return [];
     if (access.op.params.length === 1) return [address.tee, test];
     const value = scope.temporary("value", access.op.params[1]);
     return [value.set, address.tee, test, value.get];
   }
 
-  clearScratch(): Code {
-    return this.#clear(this.options.rules.scratch);
+  setUp(): Code {
+    return this.page.journal ? [] : this.#clear(this.abi.memory.scratch);
   }
 
-  beforeCall(): Code {
-    const { rules, written } = this.options;
-    return [this.#clear(rules.output), written ? asm`i32.const 0 ${written.set}` : []];
+  beforeCall(scope: Scope): Code {
+    if (this.page.journal) return this.page.journal.undo(scope);
+    return [
+      this.#clear(this.abi.memory.output),
+      this.#written ? asm`i32.const 0 ${this.#written.mask.set}` : [],
+    ];
   }
 
   afterCall(scope: Scope): Code {
-    const { base, written } = this.options;
-    if (!written) return this.clearScratch();
-    const granule = scope.temporary("address", "i32");
-    // A store that starts in a granule ends at most 15 bytes past it, so three vectors cover it.
-    const clear = [0, 1, 2].map(
-      (n) => asm`${granule.get} v128.const 0 v128.store ${base + n * VECTOR_BYTES}`,
-    );
-    return asm`
-      ${written.get} if loop
-        ${written.get} i32.ctz i32.const ${GRANULE_BITS} i32.shl ${granule.set} ${clear}
-        ${written.get} ${written.get} i32.const 1 i32.sub i32.and ${written.tee} br_if 0
-      end end`;
+    if (this.page.journal) return [];
+    return this.#written?.clear(this.page.base, scope) ?? this.setUp();
   }
 
   #clear({ start, end }: ByteRange): Code {
     return Array.from(
-      { length: (end - start) / VECTOR_BYTES },
-      (_, n) => asm`i32.const 0 v128.const 0 v128.store ${this.options.base + start + n * VECTOR_BYTES}`,
+      { length: Math.ceil((end - start) / VECTOR_BYTES) },
+      (_, n) => asm`i32.const 0 v128.const 0 v128.store ${this.page.base + start + n * VECTOR_BYTES}`,
     );
   }
 
-  #checkStore(store: Instruction, address: Variable): Code {
-    const { rules, trusted, raise, written } = this.options;
-    const markWritten = written
-      ? asm`${written.get} i32.const 1 ${address.get} i32.const ${store.offset} i32.add
-            i32.const ${GRANULE_BITS} i32.shr_u i32.shl i32.or ${written.set}`
-      : [];
-    if (trusted) return asm`${startsIn(store, address, 0, rules.scratch.end - 1)} if ${markWritten} end`;
-
+  #checkStore(store: Instruction, address: Variable, scope: Scope): Code {
+    const { journal } = this.page;
+    if (journal) return [this.#confine(store, address), journal.note(address, store.offset, scope)];
+    const { output, scratch } = this.abi.memory;
     const liesIn = ({ start, end }: ByteRange) => startsIn(store, address, start, end - store.op.width);
     return asm`
-      ${liesIn(rules.output)} i32.eqz if
-        ${liesIn(rules.scratch)} i32.eqz if ${raise("store", firstByte(store, address))} end
-        ${markWritten}
+      ${liesIn(output)} i32.eqz if
+        ${liesIn(scratch)} i32.eqz if ${this.raise("store", firstByte(store, address))} end
+        ${this.#written?.mark(address, store.offset) ?? []}
       end`;
   }
 
   #checkLoad(load: Instruction, address: Variable): Code {
-    const { rules, trusted, raise } = this.options;
-    return (trusted ? [] : rules.unreadable).map(
+    const checks = (this.page.journal ? [] : this.abi.memory.unreadable).map(
       ({ start, end }) => asm`
         ${startsIn(load, address, start - load.op.width + 1, end - 1)}
-        if ${raise("load", firstByte(load, address))} end`,
+        if ${this.raise("load", firstByte(load, address))} end`,
     );
+    return this.page.isLast ? checks : [...checks, this.#confine(load, address)];
+  }
+
+  #confine(access: Instruction, address: Variable): Code {
+    const fault = this.raise(access.op.access === "store" ? "store" : "load", firstByte(access, address));
+    return asm`${startsIn(access, address, 0, PAGE_BYTES - access.op.width)} i32.eqz if ${fault} end`;
   }
 }
 

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { assembleWat } from "../compilers/wat/compile.js";
+import { RULES_1 } from "../rules/versions.js";
 import { moduleWithBody, wabtObjection } from "../testing/binary-modules.js";
 import { unsignedLeb } from "./assembler.js";
-import { LIMITS } from "./limits.js";
 import { isFloatArithmetic, OPCODES, opcodeAt, opcodeNamed } from "./opcodes.js";
 import { readModule } from "./read-module.js";
 
@@ -24,7 +24,7 @@ const IMMEDIATES = {
 
 async function bodyOf(signature, code) {
   const text = `(module (memory 1) (global (mut i32) (i32.const 0)) (func (export "run") ${signature} ${code}))`;
-  return readModule(await assembleWat(text), LIMITS).functions[0].body;
+  return readModule(await assembleWat(text), RULES_1, RULES_1.limits).functions[0].body;
 }
 
 const typed = OPCODES.filter((op) => op.params.length + op.results.length > 0);

@@ -13,6 +13,7 @@ export interface StackUse {
   operands: Map<Instruction, readonly Operand[]>;
   maxHeight: number;
   maxNesting: number;
+  maxLoopNesting: number;
 }
 
 interface Frame {
@@ -25,7 +26,7 @@ const UNKNOWN: Operand = { type: null, producer: null };
 
 /** Follows the operand stack through a valid function. It stops early once the stack is over `heightLimit`. */
 export function traceStack(program: Program, fn: ProgramFunction, heightLimit = Infinity): StackUse {
-  const use: StackUse = { operands: new Map(), maxHeight: 0, maxNesting: 0 };
+  const use: StackUse = { operands: new Map(), maxHeight: 0, maxNesting: 0, maxLoopNesting: 0 };
   const stack: Operand[] = [];
   const frames: Frame[] = [{ type: fn.type, isLoop: false, floor: 0 }];
   const frameAt = (depth: number) => frames[frames.length - 1 - depth];
@@ -54,6 +55,9 @@ export function traceStack(program: Program, fn: ProgramFunction, heightLimit = 
       case "if":
         pop(type.params.length + (op.name === "if" ? 1 : 0));
         frames.push({ type, isLoop: op.name === "loop", floor: stack.length });
+        if (op.name === "loop") {
+          use.maxLoopNesting = Math.max(use.maxLoopNesting, frames.filter(({ isLoop }) => isLoop).length);
+        }
         push(type.params, null);
         break;
       case "else":

@@ -1,3 +1,4 @@
+import type { Rules } from "../rules/rules.js";
 import type { Opcode, ValueType } from "./opcodes.js";
 
 export interface FunctionType {
@@ -45,6 +46,8 @@ export interface DataSegment {
 
 /** A decoded module. Only `admit` makes one, so it is valid and within the limits. */
 export interface Program {
+  /** Those under which it was admitted, and so is run and costed. */
+  rules: Rules;
   bytes: Uint8Array;
   functions: readonly ProgramFunction[];
   globals: readonly ProgramGlobal[];

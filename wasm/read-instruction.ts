@@ -1,7 +1,8 @@
 import type { ByteReader } from "./byte-reader.js";
+import { SHAPE_LIMITS } from "./limits.js";
 import { opcodeAt, TYPE_CODES, type ValueType } from "./opcodes.js";
 import type { FunctionType, Instruction } from "./program.js";
-import { invalid, refusedOpcode, unsupported } from "./refusal.js";
+import { invalid, overLimit, refusedOpcode, unsupported } from "./refusal.js";
 
 const NO_VALUES: FunctionType = { params: [], results: [] };
 const NO_LABELS: readonly number[] = [];
@@ -17,6 +18,11 @@ export function readValueType(reader: ByteReader): ValueType {
 export function typeAt(types: readonly FunctionType[], index: number): FunctionType {
   if (index < 0 || index >= types.length) throw invalid(`it names type ${index}, which does not exist`);
   return types[index];
+}
+
+export function checkWidth(what: string, types: readonly ValueType[], limit: number): void {
+  if (types.length > limit)
+    throw overLimit(`The number of ${what} is`, types.length, limit, "Use locals or scratch.");
 }
 
 function readBlockType(reader: ByteReader, types: readonly FunctionType[]): FunctionType {
@@ -50,6 +56,7 @@ export function readInstruction(reader: ByteReader, types: readonly FunctionType
       break;
     case "block":
       type = readBlockType(reader, types);
+      checkWidth("parameters of one block", type.params, SHAPE_LIMITS.values);
       break;
     case "labels":
       labels = reader.vector(() => reader.u32());

@@ -1,5 +1,6 @@
+import type { Limits, Rules } from "../rules/rules.js";
 import { ByteReader } from "./byte-reader.js";
-import { DATA_START, type Limits, PAGE_BYTES } from "./limits.js";
+import { PAGE_BYTES, SHAPE_LIMITS } from "./limits.js";
 import type {
   DataSegment,
   FunctionType,
@@ -8,7 +9,7 @@ import type {
   ProgramFunction,
   ProgramGlobal,
 } from "./program.js";
-import { readInstruction, readValueType, typeAt } from "./read-instruction.js";
+import { checkWidth, readInstruction, readValueType, typeAt } from "./read-instruction.js";
 import { invalid, NO_EXCEPTIONS, overLimit, unsupported } from "./refusal.js";
 
 export const HEADER = [0x00, 0x61, 0x73, 0x6d, 0x01, 0x00, 0x00, 0x00];
@@ -31,11 +32,12 @@ export const SECTION = {
 } as const;
 
 /** Decodes a module and refuses what is not admitted. It does not validate: `admit` has the engine do that. */
-export function readModule(bytes: Uint8Array, limits: Limits): Program {
+export function readModule(bytes: Uint8Array, rules: Rules, limits: Limits): Program {
+  const { dataStart } = rules.layout;
   const sections = splitSections(bytes);
   const items = <T>(id: number, readItem: (reader: ByteReader, index: number) => T): T[] => {
     const reader = sections.get(id);
-    return reader ? reader.vector((index) => readItem(reader, index)) : [];
+    return reader ? entries(reader, (index) => readItem(reader, index)) : [];
   };
 
   items(SECTION.import, refuseImport);
@@ -49,24 +51,25 @@ export function readModule(bytes: Uint8Array, limits: Limits): Program {
   if (sections.has(SECTION.tag)) throw unsupported(NO_EXCEPTIONS);
   items(SECTION.table, (reader) => checkTable(reader, limits));
   items(SECTION.memory, checkMemory);
+  items(SECTION.element, checkElements);
 
   // The size is checked before any code is decoded, which keeps a huge module quick and small.
-  const data = items(SECTION.data, readData);
+  const data = items(SECTION.data, (reader) => readData(reader, dataStart));
   const dataEnd = data.reduce(
     (end, segment) => Math.max(end, segment.address + segment.bytes.length),
-    DATA_START,
+    dataStart,
   );
   const codeSize =
     (sections.get(SECTION.code)?.remaining ?? 0) + (sections.get(SECTION.global)?.remaining ?? 0);
-  const size = codeSize + dataEnd - DATA_START;
+  const size = codeSize + dataEnd - dataStart;
   if (size > limits.sizeBytes || dataEnd > PAGE_BYTES) {
-    const parts = `Code and globals (${codeSize} bytes) plus the data's span (bytes ${DATA_START} to ${dataEnd}) come to`;
-    const limit = Math.min(limits.sizeBytes, codeSize + PAGE_BYTES - DATA_START);
+    const parts = `Code and globals (${codeSize} bytes) plus the data's span (bytes ${dataStart} to ${dataEnd}) come to`;
+    const limit = Math.min(limits.sizeBytes, codeSize + PAGE_BYTES - dataStart);
     throw overLimit(
       parts,
       size,
       limit,
-      `Shrink the code or the tables, and pack data from byte ${DATA_START} up.`,
+      `Shrink the code or the tables, and pack data from byte ${dataStart} up.`,
     );
   }
 
@@ -85,10 +88,18 @@ export function readModule(bytes: Uint8Array, limits: Limits): Program {
     if (index >= signatures.length) throw invalid("it has more function bodies than functions");
     return readFunction(reader.part(), signatures[index], types, limits);
   });
-  return { bytes, functions, globals, data, size, entry: findEntry(items(SECTION.export, readExport)) };
+  return {
+    rules,
+    bytes,
+    functions,
+    globals,
+    data,
+    size,
+    entry: findEntry(items(SECTION.export, readExport)),
+  };
 }
 
-function splitSections(bytes: Uint8Array): Map<number, ByteReader> {
+export function splitSections(bytes: Uint8Array): Map<number, ByteReader> {
   if (bytes.length === 0) throw invalid("the file is empty");
   if (!HEADER.every((byte, index) => bytes[index] === byte))
     throw invalid("it does not begin as a module does");
@@ -102,6 +113,19 @@ function splitSections(bytes: Uint8Array): Map<number, ByteReader> {
     if (id !== SECTION.custom) sections.set(id, content);
   }
   return sections;
+}
+
+function entries<T>(reader: ByteReader, readEntry: (index: number) => T): T[] {
+  const count = new ByteReader(reader.bytes, reader.position, reader.end).u32();
+  if (count > SHAPE_LIMITS.sectionEntries && count <= reader.remaining) {
+    throw overLimit(
+      "The number of entries in one section is",
+      count,
+      SHAPE_LIMITS.sectionEntries,
+      "Remove the unused ones.",
+    );
+  }
+  return reader.vector(readEntry);
 }
 
 function quoted(name: string): string {
@@ -118,10 +142,10 @@ function refuseImport(reader: ByteReader): never {
 function readFunctionType(reader: ByteReader): FunctionType {
   if (reader.byte() !== 0x60)
     throw unsupported("Only plain function types are admitted. Build without GC types.");
-  return {
-    params: reader.vector(() => readValueType(reader)),
-    results: reader.vector(() => readValueType(reader)),
-  };
+  const [params, results] = [0, 1].map(() => reader.vector(() => readValueType(reader)));
+  checkWidth("parameters in one type", params, SHAPE_LIMITS.parameters);
+  checkWidth("results in one type", results, SHAPE_LIMITS.values);
+  return { params, results };
 }
 
 /** Reads a minimum and an optional maximum, and gives the minimum. */
@@ -134,7 +158,8 @@ function readBounds(reader: ByteReader, what: string): number {
 }
 
 function checkTable(reader: ByteReader, limits: Limits): void {
-  if (reader.byte() !== 0x70) throw unsupported("Only a table of functions is tolerated. Remove the table.");
+  if (reader.byte() !== FUNCREF)
+    throw unsupported("Only a table of functions is tolerated. Remove the table.");
   const entries = readBounds(reader, "table");
   if (entries > limits.tableEntries) {
     throw overLimit(
@@ -151,24 +176,52 @@ function checkMemory(reader: ByteReader, index: number): void {
   readBounds(reader, "memory");
 }
 
+const ELEMENT_FLAGS = { notActive: 1, namesTable: 2, expressions: 4 };
+const REF = { null: 0xd0, func: 0xd2 };
+const FUNCREF = 0x70;
+
+/** Nothing can use a table's elements, but engines differ in which forms are valid. Only the oldest pass. */
+function checkElements(reader: ByteReader): void {
+  const require = (holds: boolean): void => {
+    if (!holds)
+      throw unsupported("An element segment has a form that is not admitted. Nothing can use it: remove it.");
+  };
+  const flags = reader.u32();
+  const { notActive, namesTable, expressions } = ELEMENT_FLAGS;
+  require(flags < 2 * expressions);
+  if (!(flags & notActive)) {
+    if (flags & namesTable) reader.u32();
+    readConstant(reader);
+  }
+  if (flags & (notActive | namesTable)) require(reader.byte() === (flags & expressions ? FUNCREF : 0));
+  entries(reader, () => {
+    if (!(flags & expressions)) return reader.u32();
+    const opcode = reader.byte();
+    if (opcode === REF.func) reader.u32();
+    else require(opcode === REF.null && reader.byte() === FUNCREF);
+    require(readInstruction(reader, []).op.name === "end");
+  });
+}
+
 function readConstant(reader: ByteReader): Instruction {
   const constant = readInstruction(reader, []);
   if (constant.op.name.endsWith(".const") && readInstruction(reader, []).op.name === "end") return constant;
-  throw unsupported("A global's value or a data segment's address is computed. Give it as one constant.");
+  throw unsupported("A global's value or a segment's address is computed. Give it as one constant.");
 }
 
 function readGlobal(reader: ByteReader): ProgramGlobal {
-  return { type: readValueType(reader), mutable: reader.byte() === 1, initial: readConstant(reader) };
+  const [type, flags] = [readValueType(reader), reader.byte()];
+  if (flags > 1) throw unsupported("A shared global is not admitted. Declare a plain one.");
+  return { type, mutable: flags === 1, initial: readConstant(reader) };
 }
 
-function readData(reader: ByteReader): DataSegment {
+function readData(reader: ByteReader, dataStart: number): DataSegment {
   const mode = reader.u32();
-  if (mode === 1)
-    throw unsupported(`Passive data is not admitted. Give it an address from ${DATA_START} up.`);
+  if (mode === 1) throw unsupported(`Passive data is not admitted. Give it an address from ${dataStart} up.`);
   if (mode > 2 || (mode === 2 && reader.u32() !== 0)) throw invalid("a data segment names no memory");
   const address = Number(readConstant(reader).value);
-  if (address < DATA_START) {
-    throw unsupported(`Data at byte ${address} is not admitted. Place all data from byte ${DATA_START} up.`);
+  if (address < dataStart) {
+    throw unsupported(`Data at byte ${address} is not admitted. Place all data from byte ${dataStart} up.`);
   }
   return { address, bytes: reader.take(reader.u32()) };
 }

@@ -35,3 +35,20 @@ export function segmentsOf(fn: ProgramFunction): Instruction[][] {
 export function fuelOf(instructions: readonly Instruction[]): number {
   return instructions.filter(({ op }) => !FREE_OF_FUEL.has(op.name)).length;
 }
+
+/** The loops that some branch names. */
+export function repeatingLoops(fn: ProgramFunction): Set<Instruction> {
+  const open: Instruction[] = [];
+  const repeating = new Set<Instruction>();
+  for (const instruction of fn.body) {
+    const { op, index, labels } = instruction;
+    if (op.immediate === "block") open.push(instruction);
+    else if (op.name === "end") open.pop();
+    else if (op.immediate === "label" || op.immediate === "labels") {
+      for (const target of [...labels, index].map((depth) => open[open.length - 1 - depth])) {
+        if (target?.op.name === "loop") repeating.add(target);
+      }
+    }
+  }
+  return repeating;
+}

@@ -1,6 +1,7 @@
 import { seededRandom } from "../../base/random.js";
 import { assembleWat } from "../../compilers/wat/compile.js";
 import { Meter } from "../../cost-model/meter.js";
+import { RULES_1 } from "../../rules/versions.js";
 import { abiOf } from "../../verifiers/numbers/signature.js";
 import { admitted } from "../../wasm/admit.js";
 import { GuardedProgram } from "../../wasm/guarded-program.js";
@@ -114,7 +115,7 @@ export interface Hole {
   sides: (Costs & { nanoseconds: number })[];
 }
 
-const ABI = abiOf({ input: "u32", output: "u32", domainBits: 32 });
+const ABI = abiOf({ input: "u32", output: "u32", domainBits: 32 }, RULES_1);
 const TIMED_INPUTS = 2 ** 17;
 const COSTED_INPUTS = 2 ** 14;
 

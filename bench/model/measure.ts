@@ -1,7 +1,7 @@
 import { defaultCacheFolder } from "../../base/cache.js";
 import { type Charge, totalCost } from "../../cost-model/meter.js";
-import { COST_TABLE } from "../../cost-model/table.js";
 import type { Grader } from "../../harness/grading/grader.js";
+import { RULES_1 } from "../../rules/versions.js";
 import type { Task } from "../../tasks/machinery/task.js";
 import { meanCost, verifierFor } from "../../tasks/machinery/verifier-for.js";
 import { admitted } from "../../wasm/admit.js";
@@ -37,7 +37,7 @@ export function costsOf(charges: readonly Charge[], units: number, cost = totalC
   return {
     cost,
     withoutHazards: cost - stalls - selects,
-    stalls: stalls / COST_TABLE.stall,
+    stalls: stalls / RULES_1.cost.stall,
     instructions: meanOf(executed.map((charge) => ({ ...charge, price: fuelOf([charge.instruction]) }))),
   };
 }
@@ -67,7 +67,7 @@ async function measureTask(grader: Grader, task: Task, rounds: number): Promise<
     const sumOf = (field: "units" | "overhead") =>
       measurement.classes.reduce((sum, group) => sum + group[field], 0);
     const units = sumOf("units");
-    const calls = task.definition.kind === "number" ? 1 : sumOf("overhead") / COST_TABLE.step / units;
+    const calls = task.definition.kind === "number" ? 1 : sumOf("overhead") / RULES_1.cost.step / units;
     return { calls, ...costsOf(measurement.charges, units, meanCost(measurement)) };
   });
 

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { writeAtomically } from "../../base/files.js";
 import { packageFile } from "../../base/package.js";
 import { describeCostTable } from "../../cost-model/describe.js";
+import { RULES_1 } from "../../rules/versions.js";
 import type { Hole } from "./holes.js";
 import { HALVES } from "./implementations.js";
 import type { Point } from "./measure.js";
@@ -99,7 +100,10 @@ export function splitAtRegion(page: string, name: string): [string, string, stri
 
 export function rewritePage(points: readonly Point[], holes: readonly Hole[]): void {
   let page = readFileSync(PAGE, "utf8");
-  for (const [name, text] of Object.entries({ weights: describeCostTable(), ...tablesOf(points, holes) })) {
+  for (const [name, text] of Object.entries({
+    weights: describeCostTable(RULES_1),
+    ...tablesOf(points, holes),
+  })) {
     const [before, , after] = splitAtRegion(page, name);
     page = `${before}\n\n${text}\n\n${after}`;
   }

@@ -1,11 +1,13 @@
 import { setFlagsFromString } from "node:v8";
 import { assembleWat } from "../../compilers/wat/compile.js";
-import { kindOf } from "../../tasks/machinery/kind.js";
+import { kindOf } from "../../tasks/machinery/kinds.js";
 import { splitWorkload } from "../../tasks/machinery/numbers/workload.js";
 import { paddingOf } from "../../tasks/machinery/strings/definition.js";
 import { workloadBatch } from "../../tasks/machinery/strings/workload.js";
 import type { Task } from "../../tasks/machinery/task.js";
-import { type Abi, WINDOW, WINDOW_BYTES } from "../../wasm/abi.js";
+import { STEP_ABI } from "../../testing/rules-1.js";
+import { WINDOW_BYTES } from "../../verifiers/strings/abi.js";
+import type { Abi } from "../../wasm/abi.js";
 import { PAGE_BYTES } from "../../wasm/limits.js";
 
 /** Pieces of one module's work. Each is short, so that some of its rounds run undisturbed. */
@@ -85,7 +87,7 @@ async function stepTrials(abi: Abi, { text, spans }: ReturnType<typeof workloadB
   const fillWindow = Array.from(
     { length: WINDOW_BYTES / 16 },
     (_, n) =>
-      `(v128.store (i32.const ${WINDOW.start + 16 * n}) (v128.load offset=${textAt + 16 * n} (local.get $at)))`,
+      `(v128.store (i32.const ${STEP_ABI.memory.input.start + 16 * n}) (v128.load offset=${textAt + 16 * n} (local.get $at)))`,
   );
   const driver = await assembleWat(`(module
     (import "subject" "run" (func $run ${signatureOf(abi)}))
@@ -95,7 +97,7 @@ async function stepTrials(abi: Abi, { text, spans }: ReturnType<typeof workloadB
         (local.set $at (i32.load (local.get $string)))
         (loop $steps
           ${fillWindow.join("\n")}
-          (call $run (i32.const ${WINDOW.start}) (i32.const ${abi.memory.output.start}))
+          (call $run (i32.const ${STEP_ABI.memory.input.start}) (i32.const ${abi.memory.output.start}))
           (local.tee $at (i32.add (i32.and (i32.const 255)) (local.get $at)))
           (br_if $steps (i32.lt_u (i32.load offset=4 (local.get $string)))))
         (br_if $strings (i32.lt_u (local.tee $string (i32.add (local.get $string) (i32.const 8))) (local.get $end))))))`);
@@ -112,7 +114,7 @@ async function stepTrials(abi: Abi, { text, spans }: ReturnType<typeof workloadB
 
 /** Trials over the task's whole workload. */
 export async function workloadTrials({ definition, modules, abi }: Task): Promise<MakeTrial> {
-  const workload = (await kindOf(definition)).drawWorkload(definition, modules.workload, modules.oracle);
+  const workload = (await kindOf(definition).tools()).drawWorkload({ definition, modules, abi });
   return definition.kind === "number"
     ? callTrials(abi, splitWorkload(workload).inputs)
     : stepTrials(abi, workloadBatch(workload, paddingOf(definition)));

@@ -1,6 +1,7 @@
 import { LANGUAGES } from "../../compilers/languages.js";
 import { runPath } from "../../harness/run/folder.js";
 import type { GradedSubmission } from "../../harness/run/read-run.js";
+import { kindOf } from "../../tasks/machinery/kinds.js";
 import type { Task } from "../../tasks/machinery/task.js";
 import { type Questions, reportedPoints } from "../compare/measures.js";
 import { curveOf, type NamedRun } from "../curve-of-run.js";
@@ -27,8 +28,6 @@ export interface Estimate {
 
 // Rough figures from the machine that the manual names.
 const SECONDS_TO_SCREEN = 0.3;
-const SECONDS_FOR_STRINGS = 10;
-const NANOSECONDS_AN_INPUT = { fixed: 8, perCost: 0.1 };
 
 export function claimsOf(run: NamedRun, task: Task, mode: AuditMode, questions: Questions): Claim[] {
   const { folder, config, submissions } = run;
@@ -77,11 +76,7 @@ export function estimateOf(claims: readonly Claim[]): Estimate {
   for (const { language } of claims)
     coreSeconds += (language === "wasm" ? 0 : LANGUAGES[language].secondsToCompile) + SECONDS_TO_SCREEN;
   for (const [{ task, cost }] of proofs) {
-    const { fixed, perCost } = NANOSECONDS_AN_INPUT;
-    const nanoseconds = fixed + perCost * (task.givenCost + (cost ?? 0));
-    const { definition } = task;
-    coreSeconds +=
-      definition.kind === "number" ? (2 ** definition.domainBits * nanoseconds) / 1e9 : SECONDS_FOR_STRINGS;
+    coreSeconds += kindOf(task.definition).secondsToProve(task.definition, task.givenCost + (cost ?? 0));
   }
   return { sources: claims.length, proofs: proofs.length, coreSeconds };
 }

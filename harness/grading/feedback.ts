@@ -1,5 +1,6 @@
-import { formatCost, formatCount, formatScore } from "../../base/format.js";
-import { kindOf } from "../../tasks/machinery/kind.js";
+import { formatCost, formatScore } from "../../base/format.js";
+import { domainOf, kindOf } from "../../tasks/machinery/kinds.js";
+
 import type { Task } from "../../tasks/machinery/task.js";
 import type { Counterexample } from "../../verifiers/verdict.js";
 import { type Grade, type PassingGrade, passes } from "./grade-result.js";
@@ -10,7 +11,7 @@ export function scoreLine({ task, taskVersion, score, cost, givenCost }: Passing
 
 /** Input, expected and actual in the task's own terms, and any further rows. */
 export async function caseLines(task: Task, found: Counterexample, more: string[][] = []): Promise<string> {
-  const shown = (await kindOf(task.definition)).inOwnTerms(task.definition, found);
+  const shown = (await kindOf(task.definition).tools()).inOwnTerms(task.definition, found);
   const rows = [["input", shown.input], ["expected", shown.expected], ["actual", shown.actual], ...more];
   return rows.map(([label, value]) => `  ${label.padEnd("expected".length)}  ${value}`).join("\n");
 }
@@ -18,9 +19,7 @@ export async function caseLines(task: Task, found: Counterexample, more: string[
 export async function verdictText(task: Task, grade: Grade): Promise<string> {
   switch (grade.verdict) {
     case "proven":
-      return grade.inputsChecked === null
-        ? "proven: right on every string of every length"
-        : `proven: right on all ${formatCount(grade.inputsChecked)} inputs`;
+      return `proven: right on ${domainOf(task).inWords}`;
     case "screened":
       return "screened: no failure found, but the score is provisional until it is proven";
     case "wrong":

@@ -4,8 +4,8 @@ import { sha256 } from "../../base/hash.js";
 import { ThreadPool } from "../../base/thread-pool.js";
 import { type Compilation, Compiler } from "../../compilers/compiler.js";
 import type { Source } from "../../compilers/source.js";
-import type { Attempt } from "../../tasks/machinery/kind.js";
 import { scoreOf, type Task } from "../../tasks/machinery/task.js";
+import type { Attempt } from "../../tasks/machinery/task-verifier.js";
 import { LocalRunner } from "../../verifiers/local-runner.js";
 import type { ShardRunner } from "../../verifiers/shard.js";
 import type { SweepContext } from "../../verifiers/sweep.js";
@@ -71,7 +71,8 @@ export function rejectedGrade(task: Task, reason: string): UnscoredGrade {
 /** Compiles, screens and proves submissions, any number at a time, with one compiler and one set of threads. */
 export class Grader {
   readonly compiler: Compiler;
-  readonly #cacheFolder: string | null;
+  /** The cache's folder. */
+  readonly cache: string | null;
   readonly #runner: ShardRunner;
   readonly #proofSlot = pLimit(PROOFS_AT_A_TIME);
   /** Apart from the sweep's threads, so that a score never waits for a proof. */
@@ -86,9 +87,10 @@ export class Grader {
     runner,
   }: GraderOptions = {}) {
     this.compiler = new Compiler({ cache, warm });
-    this.#cacheFolder = cache;
+    this.cache = cache;
     this.#runner = runner ?? new LocalRunner({ threads, background });
-    if (!blocking) this.#screeners = new ThreadPool("harness/grading/screen-job.js", { threads });
+    if (!blocking)
+      this.#screeners = new ThreadPool("harness/grading/screen-job.js", { threads, abortEndsThread: true });
   }
 
   compile(source: Source): Promise<Compilation> {
@@ -102,7 +104,7 @@ export class Grader {
     { remembered = [], signal }: ScreenOptions = {},
   ): Promise<Grade> {
     signal?.throwIfAborted();
-    const job = { task, module, remembered, cache: this.#cacheFolder };
+    const job = { task, module, remembered, cache: this.cache };
     const outcome = await (this.#screeners?.run(job, signal) ?? runScreen(job));
     const moduleSha256 = sha256(module);
     if ("reason" in outcome) return { ...failed(task, "rejected" as const, moduleSha256), ...outcome };
@@ -127,11 +129,11 @@ export class Grader {
     options.onScreened?.(screened);
 
     const { moduleSha256 } = screened;
-    const proofs = new Cache(this.#cacheFolder, "proofs");
-    const key = JSON.stringify([moduleSha256, task.digest, task.certified, VERIFIER_VERSION]);
+    const proofs = new Cache(this.cache, "proofs");
+    const key = JSON.stringify([moduleSha256, task.digest, VERIFIER_VERSION]);
     let proof = proofs.getJson<Proof>(key);
     if (!proof) {
-      const verifier = await sharedVerifier(task, this.#cacheFolder);
+      const verifier = await sharedVerifier(task, this.cache);
       proof = await this.#proofSlot(() => {
         options.signal?.throwIfAborted();
         return verifier.prove(admitted(module, task.abi), this.sweepContext(options));
@@ -159,24 +161,28 @@ export class Grader {
   /** Compiles, and then screens (`quick`) or proves. */
   async grade(task: Task, source: Source, options: ProveOptions & { quick?: boolean } = {}): Promise<Grade> {
     // Compilers run in other processes, so this thread can get ready to screen meanwhile.
-    const prepare = async () => (await sharedVerifier(task, this.#cacheFolder)).prepare?.();
+    const prepare = async () => (await sharedVerifier(task, this.cache)).prepare?.();
     const [compilation] = await Promise.all([this.compile(source), this.#screeners ? undefined : prepare()]);
     if ("reason" in compilation) return rejectedGrade(task, compilation.reason);
-    return this[options.quick ? "screen" : "prove"](task, compilation.module, { ...options, source });
+    return this.gradeModule(task, compilation.module, { ...options, source });
+  }
+
+  gradeModule(task: Task, module: Uint8Array, options: ProveOptions & { quick?: boolean }): Promise<Grade> {
+    return options.quick ? this.screen(task, module, options) : this.prove(task, module, options);
   }
 
   /** Runs one input. A module that is not admitted gives the reason. */
   async attempt(task: Task, module: Uint8Array, input: string): Promise<Attempt | { reason: string }> {
     const admission = admit(module, task.abi);
     if ("reason" in admission) return { reason: admission.reason };
-    return (await sharedVerifier(task, this.#cacheFolder)).attempt(admission.program, input);
+    return (await sharedVerifier(task, this.cache)).attempt(admission.program, input);
   }
 
   /** For running a sweep on this grader's threads, with its checkpoints. */
   sweepContext({ signal, onProgress }: Pick<ProveOptions, "signal" | "onProgress"> = {}): SweepContext {
     return {
       runner: this.#runner,
-      checkpoints: new Cache(this.#cacheFolder, "checkpoints"),
+      checkpoints: new Cache(this.cache, "checkpoints"),
       signal,
       onProgress,
     };

@@ -91,7 +91,8 @@ export async function createPool({ threads, cache, redis }: PoolOptions = {}): P
     const grade =
       "reason" in compilation
         ? rejectedGrade(task, compilation.reason)
-        : await grader[request.quick ? "screen" : "prove"](task, compilation.module, {
+        : await grader.gradeModule(task, compilation.module, {
+            quick: request.quick,
             signal,
             source,
             onScreened: (screened) => request.onProgress?.({ stage: "screened", grade: screened }),

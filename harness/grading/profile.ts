@@ -3,8 +3,9 @@ import { UsageError } from "../../base/errors.js";
 import { sha256 } from "../../base/hash.js";
 import type { Source } from "../../compilers/source.js";
 import { type Breakdown, breakDown } from "../../cost-model/profile.js";
-import type { Measurement } from "../../tasks/machinery/kind.js";
+import { kindOf } from "../../tasks/machinery/kinds.js";
 import { scoreOf, type Task } from "../../tasks/machinery/task.js";
+import type { Measurement } from "../../tasks/machinery/task-verifier.js";
 import { meanCost } from "../../tasks/machinery/verifier-for.js";
 import { admit } from "../../wasm/admit.js";
 import type { Program } from "../../wasm/program.js";
@@ -24,6 +25,7 @@ export interface Profile extends Breakdown {
   unit: "call" | "byte";
   /** What counts against the size limit, in bytes. */
   size: number;
+  sizeLimit: number;
   /** With `--class`: all but the score is then of this class alone. */
   onlyClass?: string;
 }
@@ -80,8 +82,9 @@ export async function profileSource(
     moduleSha256: sha256(module),
     score: scoreOf(task, meanCost(measurement)),
     givenCost: task.givenCost,
-    unit: task.definition.kind === "number" ? "call" : "byte",
+    unit: kindOf(task.definition).unit,
     size: program.size,
+    sizeLimit: program.rules.limits.sizeBytes,
     onlyClass: onlyClass === undefined ? undefined : measurement.classes[onlyClass].name,
     ...breakDown(
       program,

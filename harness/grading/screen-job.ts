@@ -1,6 +1,7 @@
 import { type Cancellable, throwIfCancelled } from "../../base/thread-pool.js";
-import type { TaskVerifier } from "../../tasks/machinery/kind.js";
+import { standIn } from "../../tasks/machinery/certificate.js";
 import type { Task } from "../../tasks/machinery/task.js";
+import type { TaskVerifier } from "../../tasks/machinery/task-verifier.js";
 import { meanCost, verifierFor } from "../../tasks/machinery/verifier-for.js";
 import type { Counterexample } from "../../verifiers/verdict.js";
 import { admit } from "../../wasm/admit.js";
@@ -21,7 +22,7 @@ const verifiers = new Map<string, Promise<TaskVerifier>>();
 
 /** This thread's verifier for a task. */
 export function sharedVerifier(task: Task, cache: string | null): Promise<TaskVerifier> {
-  const key = JSON.stringify([task.digest, task.certified, task.definition.edges, cache]);
+  const key = JSON.stringify([task.digest, standIn(task, cache) !== undefined, task.definition.edges, cache]);
   const verifier = verifiers.get(key) ?? verifierFor(task, cache);
   verifiers.set(key, verifier);
   if (verifiers.size > KEPT_VERIFIERS) verifiers.delete(verifiers.keys().next().value as string);

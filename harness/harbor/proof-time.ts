@@ -14,7 +14,7 @@ export function measureProof(task: Task, source: Source): Promise<number> {
     let start = process.cpuUsage();
     let share = 1;
     const onProgress = ({ done, total }: Progress) => {
-      if (task.definition.kind !== "number" || done / total < SAMPLE_SHARE || sampled.signal.aborted) return;
+      if (done / total < SAMPLE_SHARE || sampled.signal.aborted) return;
       share = done / total;
       sampled.abort();
     };

@@ -1,11 +1,10 @@
 import { UsageError } from "../../base/errors.js";
 import { canonicalJson, sha256 } from "../../base/hash.js";
-import { COST_TABLE } from "../../cost-model/table.js";
+import { RULES } from "../../rules/versions.js";
 import { loadTask } from "../../tasks/machinery/load.js";
 import { officialVersions } from "../../tasks/machinery/locate.js";
 import type { Shard, SweepProblem, TaskLabel } from "../../verifiers/shard.js";
 import { VERIFIER_VERSION } from "../../verifiers/verdict.js";
-import { LIMITS } from "../../wasm/limits.js";
 import type { RunJob } from "../matrix/executor.js";
 import { PREFIX } from "./link.js";
 
@@ -40,7 +39,7 @@ export const taskKey = (digest: string) => `${PREFIX}:task:${digest}`;
 /** Everything put into Redis besides the queues expires, so that an abandoned job leaves nothing for good. */
 export const KEEP_SECONDS = 7 * 24 * 3600;
 
-const RULES_SHA256 = sha256(canonicalJson({ LIMITS, COST_TABLE }));
+const RULES_SHA256 = sha256(canonicalJson([...RULES.values()]));
 
 export function termsFor<Label extends TaskLabel | undefined>(task: Label): Terms & { task: Label } {
   return { verifierVersion: VERIFIER_VERSION, rulesSha256: RULES_SHA256, task };
@@ -66,6 +65,5 @@ export function checkTerms({ verifierVersion, rulesSha256, task }: Terms): void 
       `The job needs ${task.id} with the task digest ${task.digest}, and the worker has ${ownDigest(task.id) ?? "no such task"}`,
     );
   }
-  if (rulesSha256 !== RULES_SHA256)
-    throw refuse("The job was made under other limits or another cost table than the worker's");
+  if (rulesSha256 !== RULES_SHA256) throw refuse("The job was made under other rules than the worker's");
 }

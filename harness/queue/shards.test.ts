@@ -7,6 +7,7 @@ import { Queue } from "bullmq";
 import { afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { Cache } from "../../base/cache.js";
 import { assembleWat } from "../../compilers/wat/compile.js";
+import { RULES_1 } from "../../rules/versions.js";
 import { jbench, jbenchJson, temporaryFolder } from "../../testing/cli.js";
 import { colorHexWat, RARE_COLOR } from "../../testing/color-hex-solutions.js";
 import { freePort, redisIsInstalled, startWorker, TestRedis } from "../../testing/redis.js";
@@ -30,6 +31,7 @@ describe.skipIf(!hasSystemProgram("redis-server", redisIsInstalled))("sweeps ove
     const module = await assembleWat('(module (func (export "run") (param i32) (result i32) local.get 0))');
     const signature = { input: "u32", output: "u32", domainBits: 26 };
     problem = sweepProblem({
+      rules: RULES_1,
       signature,
       subject: module,
       reference: module,
@@ -170,6 +172,7 @@ describe.skipIf(!hasSystemProgram("redis-server", redisIsInstalled))("sweeps ove
   test("a worker with another task digest refuses, and both sides say why", async () => {
     const refuser = await worker();
     const other = sweepProblem({
+      rules: RULES_1,
       ...problem,
       task: { id: "color-hex@1", digest: "0".repeat(64), official: true },
     });

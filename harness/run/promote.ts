@@ -83,6 +83,6 @@ export async function promote(grader: Grader, path: string, options: PromoteOpti
   return {
     task,
     grade,
-    promoted: await writeNextVersion(task, { source, provenance }, destination, grader.compiler),
+    promoted: await writeNextVersion(task, { source, provenance }, destination, grader),
   };
 }

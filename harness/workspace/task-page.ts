@@ -1,9 +1,11 @@
 import { formatCost, formatCount } from "../../base/format.js";
 import { ALL_LANGUAGES, anyOf, EXTENSIONS, LANGUAGES } from "../../compilers/languages.js";
 import { describeCostTable } from "../../cost-model/describe.js";
-import { kindOf } from "../../tasks/machinery/kind.js";
+import type { Rules } from "../../rules/rules.js";
+import { kindOf } from "../../tasks/machinery/kinds.js";
+
 import type { Task } from "../../tasks/machinery/task.js";
-import { LIMITS } from "../../wasm/limits.js";
+import { SHAPE_LIMITS } from "../../wasm/limits.js";
 import { WORKLOAD_COPY } from "./layout.js";
 
 export interface PageOptions {
@@ -63,18 +65,19 @@ ${Object.values(LANGUAGES)
   .join("\n")}`;
 }
 
-function limits(): string {
-  return `- ${formatCount(LIMITS.sizeBytes)} bytes for code, globals and the data's span (its end − 1024).
-- ${formatCount(LIMITS.fuel)} executed instructions a call, not counting \`block\`, \`loop\` and \`end\`.
-- Call depth ${LIMITS.callDepth}, nesting ${LIMITS.nesting}, ${formatCount(LIMITS.locals)} locals and ${formatCount(LIMITS.operands)} operands a function, ${LIMITS.globals} globals, 1 MiB a file.
+function limits({ limits, layout }: Rules): string {
+  return `- ${formatCount(limits.sizeBytes)} bytes for code, globals and the data's span (its end − ${layout.dataStart}).
+- ${formatCount(limits.fuel)} executed instructions a call, not counting \`block\`, \`loop\` and \`end\`.
+- Call depth ${limits.callDepth}, nesting ${limits.nesting}, ${formatCount(limits.locals)} locals and ${formatCount(limits.operands)} operands a function, ${limits.globals} globals, 1 MiB a file.
+- Loops nest ${SHAPE_LIMITS.loopNesting} deep. A function has ${SHAPE_LIMITS.parameters} parameters; a block has ${SHAPE_LIMITS.values}, and either has ${SHAPE_LIMITS.values} results.
 - Only the opcodes in the table below. No imports, start function, recursion, indirect or tail calls, bulk memory,
-  \`memory.size\`, \`memory.grow\`, atomics, exceptions or relaxed SIMD. Data is active, and starts at 1024 or later.
+  \`memory.size\`, \`memory.grow\`, atomics, exceptions or relaxed SIMD. Data is active, and starts at ${layout.dataStart} or later.
 - A trap on any input is wrong. A NaN that arithmetic computes always has the usual bits (0x7fc00000 for f32).`;
 }
 
 /** TASK.md: all that an agent needs to work on a task. */
 export async function taskPage(task: Task, options: PageOptions): Promise<string> {
-  const notes = (await kindOf(task.definition)).notes(task.definition);
+  const notes = (await kindOf(task.definition).tools()).notes(task.definition, task.abi);
   const { classes } = task.definition;
   const allShares = classes.reduce((sum, { share }) => sum + share, 0);
   const shares = classes.map(
@@ -107,7 +110,7 @@ ${notes.memory}
 
 ## Limits
 
-${limits()}
+${limits(task.abi.rules)}
 
 ## Cost
 
@@ -116,6 +119,6 @@ ${notes.workload}
 
 ${shares.join("\n")}
 ${options.withoutCommands ? "" : `\n\`${WORKLOAD_COPY}\` shows exactly how each class is drawn, and \`jbench profile --class NAME\` what it costs.\n`}
-${describeCostTable()}
+${describeCostTable(task.abi.rules)}
 `;
 }

@@ -1,8 +1,13 @@
 import { sha256 } from "../../base/hash.js";
 import type { SweepContext } from "../../verifiers/sweep.js";
 import { VERIFIER_VERSION } from "../../verifiers/verdict.js";
-import { CERTIFICATE_FILE, type Certificate, readCertificate } from "./certificate.js";
-import { TaskFolder } from "./folder.js";
+import {
+  CERTIFICATE_FILE,
+  type Certificate,
+  claimedCertificate,
+  recordCertificate,
+  revokeCertificate,
+} from "./certificate.js";
 import { disagreement } from "./freeze.js";
 import type { Task } from "./task.js";
 import { givenOf } from "./task.js";
@@ -12,11 +17,17 @@ import { verifierFor } from "./verifier-for.js";
 export type CertifyOutcome =
   { certificate: Certificate; stored: "written" | "confirmed" } | { problem: string };
 
-/** Checks the given against the oracle on the whole domain, and records that in the task's folder. */
-export async function certifyTask(task: Task, context: SweepContext): Promise<CertifyOutcome> {
+/** Checks the given against the oracle on the whole domain, and records that in the cache and the folder. */
+export async function certifyTask(
+  task: Task,
+  cache: string | null,
+  context: SweepContext,
+): Promise<CertifyOutcome> {
   const outcome = await (await verifierFor(task, null)).certify(givenOf(task).module, context);
-  if (outcome.verdict === "wrong")
+  if (outcome.verdict === "wrong") {
+    revokeCertificate(task, cache);
     return { problem: disagreement(givenOf(task).source.name, outcome.counterexample) };
+  }
   if (outcome.verdict === "undecided") return { problem: outcome.reason };
 
   const certificate: Certificate = {
@@ -26,12 +37,9 @@ export async function certifyTask(task: Task, context: SweepContext): Promise<Ce
     inputsChecked: outcome.inputsChecked,
     outputsSha256: outcome.outputsSha256,
   };
-  const folder = new TaskFolder(task.folder);
-  const earlier = readCertificate(folder, task);
-  if (!earlier) {
-    folder.store(CERTIFICATE_FILE, certificate);
-    return { certificate, stored: "written" };
-  }
+  const earlier = claimedCertificate(task);
+  recordCertificate(task, certificate, cache);
+  if (!earlier) return { certificate, stored: "written" };
   if (earlier.outputsSha256 === certificate.outputsSha256) return { certificate, stored: "confirmed" };
   return {
     problem:

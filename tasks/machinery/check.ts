@@ -5,17 +5,18 @@ import type { Compiler } from "../../compilers/compiler.js";
 import { languageOf } from "../../compilers/source.js";
 import type { SweepContext } from "../../verifiers/sweep.js";
 import { admit, admitted } from "../../wasm/admit.js";
-import { LIMITS } from "../../wasm/limits.js";
 import { mutantsOf } from "../../wasm/mutants.js";
 import type { Program } from "../../wasm/program.js";
+import { standIn } from "./certificate.js";
 import { certifyTask } from "./certify.js";
-import { MODULE_NAMES, PLAIN_FILES, TaskFolder } from "./folder.js";
-import { buildFile, disagreement, freezeTask } from "./freeze.js";
-import { kindOf, type TaskVerifier } from "./kind.js";
-import { changedSources, readTask } from "./load.js";
+import { frozenFileOf, MODULE_NAMES, PLAIN_FILES, TaskFolder } from "./folder.js";
+import { buildFile, disagreement, freezeTask, officialInstead } from "./freeze.js";
+import { domainOf, kindOf } from "./kinds.js";
+import { changedSources, readTask, withoutGiven } from "./load.js";
 import { isOfficialFolder } from "./locate.js";
 import { LOCK_FILE, type Lock } from "./lock.js";
 import { givenOf, scoreOf, type Task } from "./task.js";
+import type { TaskVerifier } from "./task-verifier.js";
 import { meanCost, verifierFor } from "./verifier-for.js";
 
 export interface Finding {
@@ -24,12 +25,20 @@ export interface Finding {
   detail: string;
 }
 
+/** What the checks need of the harness's grader. */
+export interface CheckGrader {
+  compiler: Compiler;
+  cache: string | null;
+  gradeModule(
+    task: Task,
+    module: Uint8Array,
+    options: { quick: boolean; signal?: AbortSignal },
+  ): Promise<{ verdict: string; score: number | null }>;
+}
+
 type Outcome = Omit<Finding, "check">;
 
 const MUTANTS = 40;
-/** A domain up to this size is swept in a moment, so the checks take it whole. */
-const SMALL_DOMAIN_BITS = 24;
-
 const ok = (detail: string): Outcome => ({ status: "ok", detail });
 const warning = (detail: string): Outcome => ({ status: "warning", detail });
 const failed = (detail: string): Outcome => ({ status: "failed", detail });
@@ -38,27 +47,27 @@ class TaskChecks {
   readonly #folder: TaskFolder;
   readonly #given: Program;
   readonly #isSmall: boolean;
-  /** A string task's proofs take seconds: too long for each mutant, but not for the given and the plain starts. */
   readonly #provesQuickly: boolean;
 
   /** `verifier` compares with the oracle, whatever the certificate says. */
   constructor(
     readonly task: Task,
     readonly verifier: TaskVerifier,
-    readonly compiler: Compiler,
+    readonly grader: CheckGrader,
     readonly context: SweepContext,
   ) {
     this.#folder = new TaskFolder(task.folder);
     this.#given = admitted(givenOf(task).module, task.abi);
-    this.#isSmall = task.definition.kind === "number" && task.definition.domainBits <= SMALL_DOMAIN_BITS;
-    this.#provesQuickly = this.#isSmall || task.definition.kind === "string";
+    const proofs = kindOf(task.definition).proofsInACheck(task.definition);
+    this.#isSmall = proofs === "many";
+    this.#provesQuickly = proofs !== "none";
   }
 
   async sources(): Promise<Outcome> {
     for (const name of MODULE_NAMES) {
       const file = this.#folder.sourceFileOf(name);
-      const { module, toolchain } = await buildFile(this.#folder, file, this.compiler);
-      if (sha256(module) === sha256(this.task.modules[name] ?? "")) continue;
+      const { module, toolchain } = await buildFile(this.#folder, file, this.grader.compiler);
+      if (sha256(module) === sha256(this.#folder.bytes(frozenFileOf(name)))) continue;
       const pinned = this.#folder.stored<Lock>(LOCK_FILE)?.modules[name].toolchain;
       return toolchain === pinned
         ? failed(`${file} does not build to its frozen module. Delete frozen/${name}.wasm and freeze again.`)
@@ -70,10 +79,8 @@ class TaskChecks {
   }
 
   async workload(): Promise<Outcome> {
-    const { definition, modules, workloadSha256 } = this.task;
-    const drawn = sha256(
-      (await kindOf(definition)).drawWorkload(definition, modules.workload, modules.oracle),
-    );
+    const { definition, workloadSha256 } = this.task;
+    const drawn = sha256((await kindOf(definition).tools()).drawWorkload(this.task));
     if (drawn === workloadSha256) return ok("drawn again, it matches its pin");
     return failed(
       `drawn again, it hashes to ${drawn}, not to its pin. Draw only on random(), and freeze again.`,
@@ -87,21 +94,31 @@ class TaskChecks {
     const cost = meanCost(screening.measurement);
     if (cost !== this.task.givenCost) return failed(`the given costs ${cost}, not its pin. Freeze again.`);
     return ok(
-      `the given costs ${cost.toFixed(2)}, and takes ${this.#given.size} of ${LIMITS.sizeBytes} bytes`,
+      `the given costs ${cost.toFixed(2)}, and takes ${this.#given.size} of ${this.task.abi.rules.limits.sizeBytes} bytes`,
     );
   }
 
   async oracle(): Promise<Outcome> {
     if (!this.#provesQuickly) {
-      return this.task.certified
-        ? ok("certificate.json says that the given equals the oracle on every input")
+      return standIn(this.task, this.grader.cache)
+        ? ok("a trusted certificate says that the given equals the oracle on every input")
         : warning(`the given is only screened against it. Run: jbench task certify ${this.task.folder}`);
     }
-    const outcome = await certifyTask(this.task, this.context);
+    const outcome = await certifyTask(this.task, this.grader.cache, this.context);
     if ("problem" in outcome) return failed(outcome.problem);
-    const { inputsChecked } = outcome.certificate;
-    const domain = inputsChecked === null ? "every string" : `all ${inputsChecked} inputs`;
-    return ok(`certified: the given equals the oracle on ${domain}`);
+    return ok(`certified: the given equals the oracle on ${domainOf(this.task).inWords}`);
+  }
+
+  /** The other checks compare with the oracle. This one takes the path that users get. */
+  async givenAsGraded(): Promise<Outcome> {
+    const isCertified = standIn(this.task, this.grader.cache) !== undefined;
+    const wanted = isCertified ? "proven" : "screened";
+    const options = { quick: !isCertified, signal: this.context.signal };
+    const { verdict, score } = await this.grader.gradeModule(this.task, this.#given.bytes, options);
+    if (verdict === wanted && score === 0) return ok(`the given is ${verdict}, with a score of exactly 0`);
+    return failed(
+      `the given should be ${wanted} with a score of 0, and is ${verdict} with ${score}. Grade it to see why.`,
+    );
   }
 
   async independence(): Promise<Outcome> {
@@ -115,7 +132,10 @@ class TaskChecks {
   async plainStart(file: string): Promise<Outcome> {
     if (!this.#folder.has(file))
       return warning(`there is none, so \`jbench init --lang ${languageOf(file)}\` will not work`);
-    const admission = admit((await buildFile(this.#folder, file, this.compiler)).module, this.task.abi);
+    const admission = admit(
+      (await buildFile(this.#folder, file, this.grader.compiler)).module,
+      this.task.abi,
+    );
     if ("reason" in admission) return failed(admission.reason);
     const screening = this.verifier.screen(admission.program, []);
     if ("counterexample" in screening) return failed(disagreement(file, screening.counterexample));
@@ -165,30 +185,27 @@ async function findingOf(check: string, run: () => Promise<Outcome>): Promise<Fi
 /** Tells an author what is wrong with a task. One of their own is first frozen, if its sources have changed. */
 export async function* checkTask(
   folder: TaskFolder,
-  compiler: Compiler,
+  grader: CheckGrader,
   context: SweepContext,
 ): AsyncGenerator<Finding> {
   let task: Task | undefined;
   const pins = await findingOf("pins", async () => {
     const freeze = !isOfficialFolder(folder) && changedSources(folder, folder.stored(LOCK_FILE)).length > 0;
-    task = freeze ? await freezeTask(folder, compiler) : readTask(folder);
+    task = freeze ? await freezeTask(folder, grader.compiler) : readTask(folder);
+    if (task.folder !== folder.path) return warning(officialInstead(task));
     return ok(`${task.id} ${freeze ? "is now frozen under" : "matches its"} digest ${task.digest}`);
   });
   yield task ? pins : { ...pins, status: "failed" };
   if (!task) return;
 
-  const checks = new TaskChecks(
-    task,
-    await verifierFor({ ...task, certified: false }, null),
-    compiler,
-    context,
-  );
+  const checks = new TaskChecks(task, await verifierFor(withoutGiven(task), null), grader, context);
   const steps: Record<string, () => Promise<Outcome>> = {
     sources: () => checks.sources(),
     workload: () => checks.workload(),
     limits: () => checks.limits(),
     independence: () => checks.independence(),
     oracle: () => checks.oracle(),
+    grade: () => checks.givenAsGraded(),
     ...Object.fromEntries(PLAIN_FILES.map((file) => [file, () => checks.plainStart(file)])),
     mutants: () => checks.mutants(),
   };

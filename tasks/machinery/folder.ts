@@ -1,8 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { codeOf, UsageError } from "../../base/errors.js";
 import { prettyJson, writeAtomically } from "../../base/files.js";
 import { sha256 } from "../../base/hash.js";
+import { readSmallFile } from "../../base/small-file.js";
 import { EXTENSIONS, LANGUAGES, TEXT_LANGUAGES, type TextLanguage } from "../../compilers/languages.js";
 import { decodeText, languageOf, type Source } from "../../compilers/source.js";
 
@@ -28,9 +29,12 @@ export class TaskFolder {
     return existsSync(join(this.path, file));
   }
 
+  /** A task may come from a stranger, so a file that is endless, huge or no regular one is refused. */
   bytes(file: string): Buffer {
     try {
-      return readFileSync(join(this.path, file));
+      const read = readSmallFile(join(this.path, file));
+      if ("bytes" in read) return read.bytes;
+      throw new UsageError(`In ${dirname(join(this.path, file))}, ${read.reason}`);
     } catch (error) {
       if (codeOf(error) !== "ENOENT") throw error;
       throw new UsageError(
@@ -68,7 +72,8 @@ export class TaskFolder {
     let value: { schema?: unknown } | null;
     try {
       value = JSON.parse(this.text(file));
-    } catch {
+    } catch (error) {
+      if (error instanceof UsageError) throw error;
       return undefined;
     }
     if (Number(value?.schema) > STORED_SCHEMA) {

@@ -3,8 +3,7 @@ import { UsageError } from "../../base/errors.js";
 import { sha256 } from "../../base/hash.js";
 import type { Compiler } from "../../compilers/compiler.js";
 import type { Counterexample } from "../../verifiers/verdict.js";
-import { admit } from "../../wasm/admit.js";
-import { LIMITS, type Limits, ORACLE_LIMITS } from "../../wasm/limits.js";
+import { admit, type Role } from "../../wasm/admit.js";
 import type { Program } from "../../wasm/program.js";
 import { parseDefinition } from "./definition.js";
 import {
@@ -16,9 +15,10 @@ import {
   SPEC_FILE,
   type TaskFolder,
 } from "./folder.js";
-import { kindOf } from "./kind.js";
+import { abiOfDefinition, kindOf } from "./kinds.js";
+
 import { readTask } from "./load.js";
-import { abiOfDefinition, digestOf, LOCK_FILE, type Lock } from "./lock.js";
+import { digestOf, LOCK_FILE, type Lock } from "./lock.js";
 import type { Task } from "./task.js";
 import { meanCost } from "./verifier-for.js";
 
@@ -38,6 +38,10 @@ export function disagreement(file: string, { input, expected, actual }: Countere
   return `${file} and oracle.ts disagree on input ${input}: the oracle gives ${expected}, and ${file} gives ${actual}. Mend the one that is wrong.`;
 }
 
+export function officialInstead({ id }: Task): string {
+  return `This is a copy of ${id}, with the same digest, so the official task is used in its place, plain starts included. To make it your own, change "name" in task.json.`;
+}
+
 /** A module whose source has not changed keeps its bytes, so that a new compiler cannot move a score. */
 async function frozenOrBuilt(folder: TaskFolder, name: ModuleName, compiler: Compiler): Promise<Built> {
   const [file, frozenFile] = [folder.sourceFileOf(name), frozenFileOf(name)];
@@ -52,7 +56,7 @@ async function frozenOrBuilt(folder: TaskFolder, name: ModuleName, compiler: Com
 
 /** Compiles a task's sources, costs its given, and pins it all. Nothing is written unless all of that works. */
 export async function freezeTask(folder: TaskFolder, compiler: Compiler): Promise<Task> {
-  const definition = parseDefinition(folder.text(DEFINITION_FILE), join(folder.path, DEFINITION_FILE));
+  const definition = await parseDefinition(folder.text(DEFINITION_FILE), join(folder.path, DEFINITION_FILE));
   const sources = folder.sourceHashes();
   const abi = abiOfDefinition(definition);
   const built = {} as Record<ModuleName, Built>;
@@ -63,19 +67,20 @@ export async function freezeTask(folder: TaskFolder, compiler: Compiler): Promis
     workload: pick(built.workload),
   });
 
-  const admitFile = (file: string, module: Uint8Array, limits: Limits): Program => {
-    const admission = admit(module, abi, limits);
+  const admitFile = (file: string, module: Uint8Array, role: Role): Program => {
+    const admission = admit(module, abi, role);
     if ("reason" in admission) throw new UsageError(`${file} is not admitted. ${admission.reason}`);
     return admission.program;
   };
-  admitFile(folder.sourceFileOf("oracle"), built.oracle.module, ORACLE_LIMITS);
+  admitFile(folder.sourceFileOf("oracle"), built.oracle.module, "oracle");
 
-  const kind = await kindOf(definition);
-  const workload = kind.drawWorkload(definition, built.workload.module, built.oracle.module);
+  const kind = await kindOf(definition).tools();
+
   const modules = byModule(({ module }) => module);
-  const verifier = kind.verifier({ definition, abi, modules, certified: false }, () => workload);
-  const costOf = (file: string, module: Uint8Array): number => {
-    const program = admitFile(file, module, LIMITS);
+  const workload = kind.drawWorkload({ definition, abi, modules });
+  const verifier = kind.verifier({ definition, abi, modules }, () => workload);
+  const costOf = async (file: string, module: Uint8Array): Promise<number> => {
+    const program = admitFile(file, module, "solution");
     // The screen skips an edge case that is no input, where the author should hear of it.
     for (const edge of definition.edges ?? []) {
       try {
@@ -87,7 +92,11 @@ export async function freezeTask(folder: TaskFolder, compiler: Compiler): Promis
       }
     }
     const screening = verifier.screen(program, []);
-    if ("counterexample" in screening) throw new UsageError(disagreement(file, screening.counterexample));
+    if ("counterexample" in screening) {
+      // Under a broken condition, even the oracle disagrees with itself.
+      const broken = await verifier.brokenCondition?.({});
+      throw new UsageError(broken ?? disagreement(file, screening.counterexample));
+    }
     return meanCost(screening.measurement);
   };
 
@@ -95,8 +104,8 @@ export async function freezeTask(folder: TaskFolder, compiler: Compiler): Promis
     sources,
     modules: byModule(({ module, toolchain }) => ({ sha256: sha256(module), toolchain })),
     workloadSha256: sha256(workload),
-    givenCost: costOf(folder.sourceFileOf("given"), modules.given),
-    plainCost: costOf(PLAIN_FILES[0], (await buildFile(folder, PLAIN_FILES[0], compiler)).module),
+    givenCost: await costOf(folder.sourceFileOf("given"), modules.given),
+    plainCost: await costOf(PLAIN_FILES[0], (await buildFile(folder, PLAIN_FILES[0], compiler)).module),
   };
   for (const name of MODULE_NAMES) folder.write(frozenFileOf(name), modules[name]);
   folder.store(LOCK_FILE, {

@@ -1,7 +1,6 @@
 import { UsageError } from "../../base/errors.js";
 import { sha256 } from "../../base/hash.js";
-import { CERTIFICATE_FILE, readCertificate } from "./certificate.js";
-import type { Definition } from "./definition.js";
+import { CERTIFICATE_FILE } from "./certificate.js";
 import {
   DEFINITION_FILE,
   frozenFileOf,
@@ -10,9 +9,10 @@ import {
   SPEC_FILE,
   TaskFolder,
 } from "./folder.js";
+import { abiOfDefinition, type Definition, KINDS } from "./kinds.js";
 import { isOfficialFolder, locateTask, officialFolder, officialNames } from "./locate.js";
-import { abiOfDefinition, digestOf, LOCK_FILE, type Lock } from "./lock.js";
 import { protocolOfTask } from "./protocols.js";
+import { digestOf, LOCK_FILE, type Lock } from "./lock.js";
 import type { Task } from "./task.js";
 
 export type { Task };
@@ -28,7 +28,8 @@ export function officialTasks(): Task[] {
 }
 
 /** Writes all that it takes to load the task from `destination`. A copy without the given grades by the oracle. */
-export function copyTask(task: Task, destination: string, { withoutGiven = !task.given } = {}): void {
+export function copyTask(task: Task, destination: string, options = { withoutGiven: !task.given }): void {
+  const { withoutGiven } = options;
   const [from, to] = [new TaskFolder(task.folder), new TaskFolder(destination)];
   const sources = from.sourceHashes({ withoutGiven });
   const modules = MODULE_NAMES.filter((name) => !(withoutGiven && name === "given"));
@@ -44,7 +45,20 @@ export function changedSources(folder: TaskFolder, lock: Lock | undefined): stri
   return Object.keys({ ...now, ...pinned }).filter((file) => now[file] !== pinned[file]);
 }
 
+/** The task as one who has no given sees it. Its grades use the oracle. */
+export function withoutGiven(task: Task): Task {
+  return { ...task, given: undefined };
+}
+
+/** An official digest means the official task: a copy's files outside the digest, such as plain.ts, count for nothing. */
 export function readTask(folder: TaskFolder): Task {
+  const task = readFolder(folder);
+  if (!task.official || isOfficialFolder(folder)) return task;
+  const official = readFolder(officialFolder(task.name, task.version));
+  return task.given ? official : withoutGiven(official);
+}
+
+function readFolder(folder: TaskFolder): Task {
   const refuse = (problem: string) => {
     const fix = isOfficialFolder(folder)
       ? "Restore the file, or install jbench again."
@@ -62,13 +76,16 @@ export function readTask(folder: TaskFolder): Task {
     return bytes;
   };
   const given = lock.withoutGiven ? undefined : frozen("given");
-  const modules = { given, oracle: frozen("oracle"), workload: frozen("workload") };
+  const modules = { oracle: frozen("oracle"), workload: frozen("workload") };
   // Freezing validated these very bytes. Not doing so again keeps the schema library out of every grade.
   const definition: Definition = JSON.parse(folder.text(DEFINITION_FILE));
+  if (!Object.hasOwn(KINDS, definition.kind)) {
+    throw new UsageError(`The task in ${folder.path} is of a kind that this jbench lacks. Upgrade jbench.`);
+  }
   const spec = folder.text(SPEC_FILE);
   const { digest, givenCost, plainCost, workloadSha256 } = lock;
   if (digestOf(definition, spec, lock) !== digest) {
-    throw refuse(`${LOCK_FILE} was edited, or was made under other limits or another cost table`);
+    throw refuse(`${LOCK_FILE} was edited, or was made under other rules`);
   }
 
   const { name, version, goal } = definition;
@@ -86,7 +103,6 @@ export function readTask(folder: TaskFolder): Task {
     definition,
     abi: abiOfDefinition(definition),
     modules,
-    certified: readCertificate(folder, { definition, modules }) !== undefined,
     given: given && { source: folder.source(folder.sourceFileOf("given")), module: given },
     givenCost,
     plainCost,

@@ -6,8 +6,10 @@ import { sha256 } from "../../base/hash.js";
 import type { Compiler } from "../../compilers/compiler.js";
 import { EXTENSIONS } from "../../compilers/languages.js";
 import { decodeText, type Source } from "../../compilers/source.js";
-import { CERTIFICATE_FILE, readCertificate } from "./certificate.js";
-import type { Provenance } from "./definition.js";
+import { VERIFIER_VERSION } from "../../verifiers/verdict.js";
+import { recordCertificate, trustedCertificate } from "./certificate.js";
+import type { Provenance } from "./common-fields.js";
+
 import { DEFINITION_FILE, TaskFolder } from "./folder.js";
 import { freezeTask } from "./freeze.js";
 import { copyTask, readTask } from "./load.js";
@@ -19,7 +21,7 @@ export async function writeNextVersion(
   task: Task,
   given: { source: Source; provenance: Provenance },
   destination: TaskFolder,
-  compiler: Compiler,
+  { compiler, cache }: { compiler: Compiler; cache: string | null },
 ): Promise<Task> {
   const { source, provenance } = given;
   // Built beside its place and then moved, so that a failure leaves no half-made version.
@@ -39,12 +41,19 @@ export async function writeNextVersion(
         "The source built to another module than the one just proven. Promote it again.",
       );
     }
-    // The new given was proven equal to the old, which was certified equal to the oracle.
-    const certificate = readCertificate(new TaskFolder(task.folder), task);
-    if (certificate) draft.store(CERTIFICATE_FILE, { ...certificate, givenSha256 });
     renameSync(draft.path, destination.path);
   } finally {
     rmSync(staging, { recursive: true, force: true });
   }
-  return readTask(destination);
+  const next = readTask(destination);
+  // The new given was proven equal to the old, which was certified equal to the oracle.
+  const certificate = trustedCertificate(task, cache);
+  if (certificate) {
+    recordCertificate(
+      next,
+      { ...certificate, givenSha256: provenance.moduleSha256, verifierVersion: VERIFIER_VERSION },
+      cache,
+    );
+  }
+  return next;
 }

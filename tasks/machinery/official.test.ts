@@ -6,9 +6,9 @@ import { sha256 } from "../../base/hash.js";
 import { packageFile } from "../../base/package.js";
 import { Grader } from "../../harness/grading/grader.js";
 import { hasClang } from "../../testing/clang.js";
-import { readCertificate } from "./certificate.js";
+import { claimedCertificate, standIn } from "./certificate.js";
 import { MODULE_NAMES, TaskFolder } from "./folder.js";
-import { loadTask } from "./load.js";
+import { loadTask, withoutGiven } from "./load.js";
 import { officialNames, officialVersions } from "./locate.js";
 import { scoreOf } from "./task.js";
 
@@ -22,7 +22,8 @@ describe.each(ids)("%s", (id) => {
   const folder = new TaskFolder(task.folder);
 
   test("is certified, and no dearer than the best public code", () => {
-    expect(task).toMatchObject({ id, official: true, certified: true, headline: task.name !== "color-hex" });
+    expect(standIn(task, null)).toBe(task.given.module);
+    expect(task).toMatchObject({ id, official: true, headline: task.name !== "color-hex" });
     expect(task.givenCost).toBeLessThanOrEqual(task.definition.bestPublic?.cost ?? Infinity);
   });
 
@@ -40,7 +41,7 @@ describe.each(ids)("%s", (id) => {
   });
 
   test("has a given that scores exactly 0 against the oracle, on the pinned workload", async () => {
-    const grade = await grader.screen({ ...task, certified: false }, task.given.module);
+    const grade = await grader.screen(withoutGiven(task), task.given.module);
     expect(grade).toMatchObject({ verdict: "screened", score: 0, cost: task.givenCost });
   });
 
@@ -67,5 +68,5 @@ test("the certified outputs of color-hex are those of Node's own toString(16)", 
       block.update(`\x07#${high}${digits.join(`\x07#${high}`)}`);
     whole.update(block.digest());
   }
-  expect(readCertificate(new TaskFolder(task.folder), task).outputsSha256).toBe(whole.digest("hex"));
+  expect(claimedCertificate(task).outputsSha256).toBe(whole.digest("hex"));
 });

@@ -3,6 +3,7 @@ import { basename, resolve } from "node:path";
 import { UsageError } from "../../base/errors.js";
 import { packageFile } from "../../base/package.js";
 import { DEFINITION_FILE, TaskFolder } from "./folder.js";
+import { KINDS, type KindName } from "./kinds.js";
 import { officialNames } from "./locate.js";
 
 /** A folder that is missing or empty, so that writing a task there loses nothing. */
@@ -25,13 +26,13 @@ function nameFor(path: string): string {
 }
 
 /** Writes a small working task, named after its folder, for the author to turn into their own. */
-export function scaffoldTask(path: string, kind: string): TaskFolder {
+export function scaffoldTask(path: string, kind: KindName): TaskFolder {
   const folder = vacantFolder(path);
   const name = nameFor(folder.path);
   if (officialNames().includes(name)) {
     throw new UsageError(`${name} is the name of an official task. Name the folder otherwise.`);
   }
-  const template = new TaskFolder(packageFile("assets", "task-templates", kind));
+  const template = new TaskFolder(packageFile(KINDS[kind].template));
   for (const file of readdirSync(template.path)) {
     const text = template.text(file);
     folder.write(file, file === DEFINITION_FILE ? text.replace('"my-task"', `"${name}"`) : text);

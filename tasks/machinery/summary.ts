@@ -1,3 +1,4 @@
+import { domainOf, type KindName } from "./kinds.js";
 import { scoreOf, type Task } from "./task.js";
 
 /** One row of `jbench tasks --json`. */
@@ -5,6 +6,7 @@ export interface TaskSummary {
   task: string;
   taskVersion: number;
   taskDigest: string;
+  kind: KindName;
   goal: string;
   headline: boolean;
   /** There are 2^domainBits inputs. Null for a string task. */
@@ -21,9 +23,10 @@ export function summaryOf(task: Task): TaskSummary {
     task: task.name,
     taskVersion: task.version,
     taskDigest: task.digest,
+    kind: definition.kind,
     goal: task.goal,
     headline: task.headline,
-    domainBits: definition.kind === "number" ? definition.domainBits : null,
+    domainBits: domainOf(task).bits,
     givenCost: task.givenCost,
     bestPublicCost: definition.bestPublic?.cost ?? null,
     plainScore: scoreOf(task, task.plainCost),

@@ -1,23 +1,11 @@
 import { UsageError } from "../../base/errors.js";
 import type { Source } from "../../compilers/source.js";
 import type { TaskLabel } from "../../verifiers/shard.js";
-import type { Abi } from "../../wasm/abi.js";
-import type { Definition } from "./definition.js";
-
-/** All that it takes to check and cost a program. */
-export interface Materials<D extends Definition = Definition> {
-  definition: D;
-  abi: Abi;
-  /** The given is absent from a copy that withholds it. */
-  modules: { given?: Uint8Array; oracle: Uint8Array; workload: Uint8Array };
-  /** Whether the given is known to equal the oracle everywhere, and so may stand in for it. */
-  certified: boolean;
-  /** Absent while the task is being frozen. */
-  label?: TaskLabel;
-}
+import type { Definition } from "./kinds.js";
+import type { Materials } from "./task-verifier.js";
 
 /** One version of a task, with every file checked against its pin. */
-export interface Task extends Materials {
+export interface Task extends Pick<Materials<Definition>, "definition" | "abi" | "modules"> {
   name: string;
   version: number;
   /** Such as "int-print@1". */

@@ -5,8 +5,10 @@ import { sha256 } from "../../base/hash.js";
 import { manifest } from "../../base/package.js";
 import { totalCost } from "../../cost-model/meter.js";
 import { VERIFIER_VERSION } from "../../verifiers/verdict.js";
-import { type Keep, kindOf, type Measurement, type TaskVerifier } from "./kind.js";
+import { standIn } from "./certificate.js";
+import { kindOf } from "./kinds.js";
 import { labelOf, type Task } from "./task.js";
+import type { Keep, Measurement, TaskVerifier } from "./task-verifier.js";
 
 /** The mean cost of a call, or of a byte of input. Totals are whole numbers far below 2^53, and so exact. */
 export function meanCost({ charges, classes }: Measurement): number {
@@ -17,11 +19,11 @@ export function meanCost({ charges, classes }: Measurement): number {
 
 /** `cache` is the cache's folder, or null for none. The workload is checked against its pin either way. */
 export async function verifierFor(task: Task, cache: string | null): Promise<TaskVerifier> {
-  const kind = await kindOf(task.definition);
+  const kind = await kindOf(task.definition).tools();
   const load = (): Uint8Array => {
     const workloads = new Cache(cache, "workloads");
     const cached = workloads.get(task.workloadSha256);
-    const workload = cached ?? kind.drawWorkload(task.definition, task.modules.workload, task.modules.oracle);
+    const workload = cached ?? kind.drawWorkload(task);
     if (sha256(workload) !== task.workloadSha256) {
       throw new MachineError(
         `The workload of ${task.id} does not match its pin, so no score would be comparable. ` +
@@ -37,7 +39,7 @@ export async function verifierFor(task: Task, cache: string | null): Promise<Tas
     return workload;
   };
   return kind.verifier(
-    { ...task, label: labelOf(task) },
+    { ...task, label: labelOf(task), standIn: standIn(task, cache) },
     loadOnce,
     cache === null ? undefined : keeper(task, cache),
   );

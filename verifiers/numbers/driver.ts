@@ -1,8 +1,8 @@
 import type { Abi } from "../../wasm/abi.js";
 import { asm, type Code } from "../../wasm/assembler.js";
 import { embed, type Mode } from "../../wasm/embed.js";
-import { PAGE_BYTES } from "../../wasm/limits.js";
 import { ModuleBuilder, Scope, type Variable } from "../../wasm/module-builder.js";
+import { innerPage, lastPage } from "../../wasm/page.js";
 import type { AttachProbe } from "../../wasm/probe.js";
 import type { Program } from "../../wasm/program.js";
 
@@ -16,7 +16,6 @@ const DIFFERS = -1;
 export interface DriverOptions {
   abi: Abi;
   subject: Program;
-  /** Must keep within its page on every input: a certified given, or an oracle. */
   reference: Program;
   referenceIsOracle: boolean;
   mode: Mode;
@@ -46,10 +45,10 @@ export class Driver {
     const groupsAt = builder.reserve(CHUNK_INPUTS);
     // Half of 4 KiB apart from the subject's, so that the two outputs do not share a cache set.
     builder.reserve(2048);
-    const referenceAt = builder.reserve(PAGE_BYTES);
+    const referencePage = innerPage(builder, { forOracle: options.referenceIsOracle });
     this.#recordsAt = builder.reserve(keepOutputs ? MAX_RECORD_BYTES * CHUNK_INPUTS : 0);
     const probe = options.probe?.(builder);
-    const subjectAt = builder.reserveLastPage();
+    const subjectPage = lastPage(builder);
 
     const scope = new Scope({ params: ["i32", "i32"], results: ["i32"] });
     const [cursor, end] = scope.params;
@@ -57,11 +56,17 @@ export class Driver {
     const reference = embed(builder, scope, options.reference, input.get, {
       abi,
       mode,
-      base: referenceAt,
-      trusted: options.referenceIsOracle,
+      page: referencePage,
     });
-    const subject = embed(builder, scope, options.subject, input.get, { abi, mode, base: subjectAt, probe });
-    const [expectedAt, actualAt] = [referenceAt, subjectAt].map((base) => base + abi.memory.output.start);
+    const subject = embed(builder, scope, options.subject, input.get, {
+      abi,
+      mode,
+      page: subjectPage,
+      probe,
+    });
+    const [expectedAt, actualAt] = [referencePage, subjectPage].map(
+      ({ base }) => base + abi.memory.output.start,
+    );
 
     const body = asm`
       ${reference.setUp} ${subject.setUp}

@@ -13,7 +13,11 @@ export class FailureFinder {
 
   constructor(pairing: Pairing, options: FailureFinderOptions) {
     this.#pairing = pairing;
-    this.driver = new Driver({ ...pairing, ...options, abi: abiOf(pairing.signature) });
+    this.driver = new Driver({
+      ...pairing,
+      ...options,
+      abi: abiOf(pairing.signature, pairing.subject.rules),
+    });
   }
 
   /** For a finder fed by range. `onChunk` is given the outputs of each chunk that agreed, if they are kept. */
@@ -53,14 +57,14 @@ export class FailureFinder {
 
 /** A counterexample is shown only once the plain path has failed on it here. */
 export function confirm(pairing: Pairing, bits: number): Counterexample {
-  const { input, expected, actual, right } = new OneInputJudge(pairing).rule(bits);
+  const { right, ...counterexample } = new OneInputJudge(pairing).rule(bits);
   if (right) throw unconfirmed(bits);
-  return { input, expected, actual };
+  return counterexample;
 }
 
 function unconfirmed(input: number): MachineError {
   return new MachineError(
-    `A failure found at or after input ${input} did not repeat, so there is no verdict. Either the task's ` +
-      "oracle keeps state between calls, or jbench or the machine is faulty. Please report it, with the module.",
+    `A failure found at or after input ${input} did not repeat, so there is no verdict. ` +
+      "jbench or the machine is faulty. Please report it, with the module.",
   );
 }

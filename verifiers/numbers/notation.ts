@@ -43,17 +43,15 @@ export function formatText(bytes: Uint8Array): string {
 /** For a reader: numbers both as decimals and as bits, and text in quotes. */
 export function inOwnTerms(
   signature: NumberSignature,
-  { input, expected, actual }: Counterexample,
+  { input, expected, actual, fault }: Counterexample,
 ): Counterexample {
   const number = (type: "u32" | "f32", bits: number) =>
     `${type === "f32" ? floatText(bits) : bits} (${hexBits(bits)})`;
-  const result = (text: string) => {
-    if (signature.output !== "text") return /^0x/.test(text) ? number(signature.output, Number(text)) : text;
-    return /^(trap:|forbidden |out of fuel|returned length)/.test(text) ? text : `"${text}"`;
-  };
+  const result = (text: string) =>
+    signature.output === "text" ? `"${text}"` : number(signature.output, Number(text));
   return {
     input: number(signature.input, Number(input)),
     expected: result(expected),
-    actual: result(actual),
+    actual: fault ? actual : result(actual),
   };
 }

@@ -1,4 +1,5 @@
-import { type Abi, NUMBER_TASK_MEMORY } from "../../wasm/abi.js";
+import type { Rules } from "../../rules/rules.js";
+import { type Abi, outputOnlyMemory } from "../../wasm/abi.js";
 
 /** What a number task's `run` takes and gives. Its domain is the inputs whose bits are below 2^domainBits. */
 export interface NumberSignature {
@@ -8,12 +9,15 @@ export interface NumberSignature {
   domainBits: number;
 }
 
-export function abiOf({ input, output }: NumberSignature): Abi {
+const TEXT_BYTES = 32;
+
+export function abiOf({ input, output }: NumberSignature, rules: Rules): Abi {
   return {
+    rules,
     input: input === "f32" ? "f32" : "i32",
     takesOut: output === "text",
     returns: output === "f32" ? "f32" : "i32",
-    memory: NUMBER_TASK_MEMORY,
+    memory: outputOnlyMemory(rules, TEXT_BYTES),
     floatArithmetic: true,
   };
 }

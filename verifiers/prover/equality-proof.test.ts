@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { assembleWat } from "../../compilers/wat/compile.js";
+import { RULES_1 } from "../../rules/versions.js";
 import { loadTask } from "../../tasks/machinery/load.js";
 import { colorHexWat, RARE_COLOR } from "../../testing/color-hex-solutions.js";
 import { colorHexSolutions } from "../../testing/prover-trials.js";
@@ -13,7 +14,7 @@ const againstGiven = (module) =>
 const floatFunction = (body) =>
   assembleWat(`(module (func (export "run") (param f32) (result f32) ${body}))`);
 const floats = {
-  abi: abiOf({ input: "f32", output: "f32" }),
+  abi: abiOf({ input: "f32", output: "f32" }, RULES_1),
   bits: 32,
   reference: await floatFunction("local.get 0"),
 };

@@ -1,7 +1,6 @@
 import { UsageError } from "../../base/errors.js";
 import type { Abi } from "../../wasm/abi.js";
 import { admitted } from "../../wasm/admit.js";
-import { ORACLE_LIMITS } from "../../wasm/limits.js";
 import { type Attempt, decide } from "./attempts.js";
 import { DEFAULT_BUDGET, type EqualityOutcome, type EqualityProblem } from "./problems.js";
 import { type Case, casesOf } from "./symbolic/cases.js";
@@ -21,7 +20,7 @@ export function decideEquality(problem: EqualityProblem): EqualityOutcome {
     );
   }
   const program = admitted(problem.module, abi);
-  const reference = admitted(problem.reference, abi, ORACLE_LIMITS);
+  const reference = admitted(problem.reference, abi, "oracle");
   const attempt: Attempt<number> = {
     variables: bits,
     share: 1,

@@ -1,4 +1,4 @@
-import { WINDOW_BYTES } from "../../wasm/abi.js";
+import { WINDOW_BYTES } from "../strings/abi.js";
 import { type Assignment, type Bit, FALSE, OverBudget, TRUE } from "./symbolic/diagrams.js";
 import { all, constant, equal, less, type Word } from "./symbolic/words.js";
 import type { TokenChain } from "./token-chain.js";

@@ -14,6 +14,7 @@ export const DEFAULT_BUDGET: Budget = { steps: 128_000_000, nodes: 25_000_000 };
 export type Work = Budget;
 
 export interface TokenSpec {
+  abi: Abi;
   /** The compiled one-token spec: `run(at, out)` gives `consumed | written << 8`, -1 invalid or -2 incomplete. */
   spec: Uint8Array;
   /** The token that follows a string's end. Every string and token is a multiple of its length: 1, 2, 4 or 8. */
@@ -21,7 +22,7 @@ export interface TokenSpec {
 }
 
 export interface StepProblem extends TokenSpec {
-  /** A module that is admitted under STRING_TASK_ABI. */
+  /** A module that is admitted under `abi`. */
   module: Uint8Array;
   budget?: Budget;
 }

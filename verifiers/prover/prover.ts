@@ -14,10 +14,10 @@ import type { Jobs, Reply } from "./worker.js";
 
 /** Decides whether a step is right on every window, and so on every string. */
 export function proveStep(
-  { module, spec, padding, budget }: StepProblem,
+  { abi, module, spec, padding, budget }: StepProblem,
   options?: ProofOptions,
 ): Promise<StepOutcome> {
-  return inWorker("decideStep", { module, spec, padding, budget }, options);
+  return inWorker("decideStep", { abi, module, spec, padding, budget }, options);
 }
 
 /** Decides whether a module gives the same results as a reference, on every input of a domain. */
@@ -26,8 +26,8 @@ export function proveEqual(problem: EqualityProblem, options?: ProofOptions): Pr
 }
 
 /** The conditions of the induction that a spec breaks, each as a sentence with an example. */
-export function checkSpec({ spec, padding }: TokenSpec, options?: ProofOptions): Promise<string[]> {
-  return inWorker("brokenConditions", { spec, padding }, options);
+export function checkSpec({ abi, spec, padding }: TokenSpec, options?: ProofOptions): Promise<string[]> {
+  return inWorker("brokenConditions", { abi, spec, padding }, options);
 }
 
 /** Each proof has a thread of its own, whose end gives all its memory back. */

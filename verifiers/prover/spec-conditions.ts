@@ -1,8 +1,7 @@
 import { UsageError } from "../../base/errors.js";
-import { STRING_TASK_ABI, WINDOW_BYTES } from "../../wasm/abi.js";
 import { admit } from "../../wasm/admit.js";
-import { ORACLE_LIMITS } from "../../wasm/limits.js";
 import type { Program } from "../../wasm/program.js";
+import { WINDOW_BYTES } from "../strings/abi.js";
 import type { Budget, TokenSpec } from "./problems.js";
 import { type Assignment, type Bit, Diagrams, FALSE, not, OverBudget } from "./symbolic/diagrams.js";
 import { BrokenSpec, readToken, type TokenShape, tokensOf } from "./tokens.js";
@@ -35,14 +34,14 @@ export function requireSoundSpec(tokenSpec: TokenSpec): { spec: Program; longest
 
 /** What `conditions` gives, or else a sentence that says what is broken. */
 function check<T>(
-  { spec, padding }: TokenSpec,
+  { abi, spec, padding }: TokenSpec,
   conditions: (window: Window, spec: Program) => T,
 ): T | string {
   if (!UNITS.includes(padding.length))
     return `The padding has ${padding.length} bytes. It must have 1, 2, 4 or 8.`;
-  const admission = admit(spec, STRING_TASK_ABI, ORACLE_LIMITS);
+  const admission = admit(spec, abi, "oracle");
   if ("reason" in admission) return `The spec is not admitted. ${admission.reason}`;
-  const window = new Window(new Diagrams(WINDOW_BITS, BUDGET), padding, "forward");
+  const window = new Window(new Diagrams(WINDOW_BITS, BUDGET), { abi, padding }, "forward");
   try {
     return conditions(window, admission.program);
   } catch (error) {

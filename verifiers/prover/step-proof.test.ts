@@ -10,7 +10,7 @@ import {
   stepOf,
   when,
 } from "../../testing/percent-task.js";
-import { STRING_TASK_ABI } from "../../wasm/abi.js";
+import { STEP_ABI } from "../../testing/rules-1.js";
 import { admitted } from "../../wasm/admit.js";
 import { OneStringJudge } from "../strings/one-string.js";
 import { SpecReader } from "../strings/spec-reader.js";
@@ -131,8 +131,7 @@ describe.each(["backward", "forward"])("reading the window %s", (direction) => {
         input: text,
       });
       expect(
-        new OneStringJudge(new SpecReader(spec), admitted(module, STRING_TASK_ABI)).rule(outcome.input)
-          .wrongAt,
+        new OneStringJudge(new SpecReader(spec), admitted(module, STEP_ABI)).rule(outcome.input).wrongAt,
       ).toBe(0);
     },
   );
@@ -152,9 +151,7 @@ test("over budget is undecided, at the instruction that grew, and the same every
   );
   const problem = { ...spec, module, budget: { steps: 400_000, nodes: 2 ** 20 } };
   const outcome = decideStep(problem);
-  const multiply = admitted(module, STRING_TASK_ABI).functions[0].body.find(
-    ({ op }) => op.name === "i64.mul",
-  );
+  const multiply = admitted(module, STEP_ABI).functions[0].body.find(({ op }) => op.name === "i64.mul");
   expect(outcome).toMatchObject({ verdict: "undecided", position: multiply.position });
   expect(outcome.reason).toMatch(/i64\.mul.*Mask the operand/);
   expect(decideStep(problem)).toEqual(outcome);

@@ -1,5 +1,5 @@
-import { STRING_TASK_ABI, WINDOW_BYTES } from "../../wasm/abi.js";
 import { admitted } from "../../wasm/admit.js";
+import { WINDOW_BYTES } from "../strings/abi.js";
 import { type Attempt, decide } from "./attempts.js";
 import { failingString } from "./failing-string.js";
 import { DEFAULT_BUDGET, type StepOutcome, type StepProblem } from "./problems.js";
@@ -42,7 +42,7 @@ function stretchesOf(window: Window): Bit[] {
 
 /** `proveStep`, on the calling thread. */
 export function decideStep(problem: StepProblem, strategies?: readonly Strategy[]): StepOutcome {
-  const program = admitted(problem.module, STRING_TASK_ABI);
+  const program = admitted(problem.module, problem.abi);
   const { spec, longestToken } = requireSoundSpec(problem);
   const attempts = (strategies ?? strategiesFor(longestToken)).map(
     ({ direction, share, partial }): Attempt<Uint8Array> => ({
@@ -50,7 +50,7 @@ export function decideStep(problem: StepProblem, strategies?: readonly Strategy[
       share,
       partial,
       prepare(d, blame) {
-        const window = new Window(d, problem.padding, direction);
+        const window = new Window(d, problem, direction);
         const chain = new TokenChain(window, tokensOf(window, spec));
         return {
           prove() {

@@ -1,4 +1,4 @@
-import { OUTPUT_BYTES } from "../../wasm/abi.js";
+import { OUTPUT_BYTES } from "../strings/abi.js";
 import type { Blame } from "./symbolic/blame.js";
 import { casesOf } from "./symbolic/cases.js";
 import { type Assignment, type Bit, type Diagrams, FALSE, not } from "./symbolic/diagrams.js";
@@ -7,7 +7,6 @@ import { Failure, forbid } from "./symbolic/failure.js";
 import type { Write } from "./symbolic/memory.js";
 import { any, signOf, times, type Word, xor } from "./symbolic/words.js";
 import type { TokenChain } from "./token-chain.js";
-import { OUTPUT } from "./tokens.js";
 
 /** Throws a Failure unless the results and the output of a step are right on every window. */
 export function checkStep(chain: TokenChain, { exits, memory }: Execution, blame: Blame): void {
@@ -21,7 +20,7 @@ export function checkStep(chain: TokenChain, { exits, memory }: Execution, blame
     blame.turnTo(null);
     counted = d.or(counted, any(d, byWritten[index + 1]));
     const mayStayZero = ((unfilled >> BigInt(index)) & 1n) === 1n;
-    const writes = memory.writesAt(OUTPUT.start + index).slice(mayStayZero ? 0 : 1);
+    const writes = memory.writesAt(chain.window.memory.output.start + index).slice(mayStayZero ? 0 : 1);
     checkByte(chain, index, writes, counted, blame);
   }
 }

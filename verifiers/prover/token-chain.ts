@@ -1,4 +1,4 @@
-import { WINDOW_BYTES } from "../../wasm/abi.js";
+import { WINDOW_BYTES } from "../strings/abi.js";
 import { type Assignment, type Bit, FALSE, TRUE } from "./symbolic/diagrams.js";
 import { any, type Word } from "./symbolic/words.js";
 import type { TokenShape } from "./tokens.js";

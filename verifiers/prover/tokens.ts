@@ -1,12 +1,10 @@
-import { OUTPUT_BYTES, STRING_TASK_MEMORY, WINDOW_BYTES } from "../../wasm/abi.js";
 import type { Program } from "../../wasm/program.js";
+import { OUTPUT_BYTES, WINDOW_BYTES } from "../strings/abi.js";
 import { casesOf } from "./symbolic/cases.js";
 import { type Bit, FALSE, not, TRUE } from "./symbolic/diagrams.js";
 import { Failure } from "./symbolic/failure.js";
 import { any, times, type Word } from "./symbolic/words.js";
 import type { Window } from "./window.js";
-
-export const OUTPUT = STRING_TASK_MEMORY.output;
 
 /** All the tokens of one length whose output has one length. */
 export interface TokenShape {
@@ -67,7 +65,12 @@ export function readToken(window: Window, spec: Program, offset: number): Readin
 
   const shapes = [...inputsByResult].map(([result, when]) => {
     const { consumed, written } = fieldsOf(result);
-    return { consumed, written, when, output: times(written, (i) => memory.byteAt(OUTPUT.start + i, when)) };
+    return {
+      consumed,
+      written,
+      when,
+      output: times(written, (i) => memory.byteAt(window.memory.output.start + i, when)),
+    };
   });
   return { shapes, incomplete };
 }
@@ -80,7 +83,7 @@ function runSpec(window: Window, spec: Program, offset: number) {
     const rule = {
       fuel: "runs out of fuel",
       store: "stores where a step may not",
-      load: "reads outside the window. For a token that address 800 cuts short, return -2 before loading",
+      load: `reads outside the window. For a token that address ${window.memory.input.end} cuts short, return -2 before loading`,
     };
     throw new BrokenSpec(
       `The spec ${rule[error.fault as keyof typeof rule] ?? "traps"}`,

@@ -1,5 +1,7 @@
-import { STRING_TASK_MEMORY, WINDOW, WINDOW_BYTES } from "../../wasm/abi.js";
+import type { MemoryRules } from "../../wasm/abi.js";
 import type { Program } from "../../wasm/program.js";
+import { WINDOW_BYTES } from "../strings/abi.js";
+import type { TokenSpec } from "./problems.js";
 import { settle } from "./symbolic/cases.js";
 import { type Assignment, type Bit, type Diagrams, TRUE } from "./symbolic/diagrams.js";
 import { type Call, type Execution, execute } from "./symbolic/execute.js";
@@ -19,14 +21,18 @@ export class Window {
   readonly bytes: Word[];
   /** Strings, tokens and offsets are multiples of this many bytes. */
   readonly unit: number;
+  readonly padding: Uint8Array;
+  readonly memory: MemoryRules;
 
   constructor(
     readonly d: Diagrams,
-    readonly padding: Uint8Array,
+    { abi, padding }: Omit<TokenSpec, "spec">,
     private readonly direction: Direction,
   ) {
     const unit = padding.length;
     this.unit = unit;
+    this.padding = padding;
+    this.memory = abi.memory;
     this.bytes = times(WINDOW_BYTES, (offset) => {
       const start = offset - (offset % unit);
       const first = 8 * (direction === "forward" ? start : WINDOW_BYTES - unit - start);
@@ -36,11 +42,11 @@ export class Window {
 
   /** Calls a step or a spec with the address of the byte at `offset`. */
   run(program: Program, offset: number, options: Pick<Call, "maxPaths" | "blame" | "within">): Execution {
-    const { d } = this;
-    const args = [WINDOW.start + offset, STRING_TASK_MEMORY.output.start].map((arg) => constant(arg, 32));
+    const { d, memory } = this;
+    const args = [memory.input.start + offset, memory.output.start].map((arg) => constant(arg, 32));
     const bytes = this.bytes.map((byte) => settle(d, byte, options.within ?? TRUE));
-    const input = { address: WINDOW.start, bytes };
-    return execute(d, { ...options, program, args, rules: STRING_TASK_MEMORY, input });
+    const input = { address: memory.input.start, bytes };
+    return execute(d, { ...options, program, args, rules: memory, input });
   }
 
   /** What `f` says, said of the bytes `offset` further on. Bytes that leave the window are whatever makes it hold. */

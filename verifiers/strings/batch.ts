@@ -1,4 +1,4 @@
-import { WINDOW_BYTES } from "../../wasm/abi.js";
+import { WINDOW_BYTES } from "./abi.js";
 
 /** One string of a batch: the bytes [start, end) of its text. `group` is its class in a workload. */
 export interface Span {

@@ -1,7 +1,8 @@
-import { OUTPUT_BYTES, STRING_TASK_ABI, WINDOW, WINDOW_BYTES } from "../../wasm/abi.js";
+import type { Fault } from "../../wasm/fault.js";
 import { GuardedProgram } from "../../wasm/guarded-program.js";
 import type { AttachProbe } from "../../wasm/probe.js";
 import type { Program } from "../../wasm/program.js";
+import { OUTPUT_BYTES, WINDOW_BYTES } from "./abi.js";
 import { formatBytes, INVALID } from "./notation.js";
 import { NO_BOUNDARY, type Reading, type SpecReader } from "./spec-reader.js";
 
@@ -10,14 +11,14 @@ export interface Ruling {
   expected: string;
   /** Likewise, or what happened instead. It differs from `expected` exactly if a step broke a rule. */
   actual: string;
+  fault?: Fault["kind"];
   /** Where the first step that broke a rule started. */
   wrongAt?: number;
   /** Undefined if a step did not return. */
   steps?: number;
 }
 
-type Step =
-  { consumed: number; output: Uint8Array } | { invalid: true } | { fault: string; returned: boolean };
+type Step = { consumed: number; output: Uint8Array } | { invalid: true } | { fault: Fault };
 
 /** The harness's loop over one string, written plainly and under every guard. It is the authority on a string. */
 export class OneStringJudge {
@@ -28,7 +29,7 @@ export class OneStringJudge {
     program: Program,
     probe?: AttachProbe,
   ) {
-    this.subject = new GuardedProgram(program, STRING_TASK_ABI, { probe });
+    this.subject = new GuardedProgram(program, reader.abi, { probe });
   }
 
   rule(string: Uint8Array): Ruling {
@@ -50,8 +51,15 @@ export class OneStringJudge {
       const step = this.#step(reading.text.subarray(at, at + WINDOW_BYTES));
       steps++;
       if ("fault" in step) {
-        const actual = `${step.fault}, in the step at byte ${at}`;
-        return { expected, actual, wrongAt: mistake?.at ?? at, steps: step.returned ? steps : undefined };
+        const actual = `${step.fault.text}, in the step at byte ${at}`;
+        const fault = step.fault.kind;
+        return {
+          expected,
+          actual,
+          fault,
+          wrongAt: mistake?.at ?? at,
+          steps: fault === "length" ? steps : undefined,
+        };
       }
       if ("invalid" in step) {
         if (valid[0]) mistake ??= { at, text: "answered invalid" };
@@ -87,18 +95,19 @@ export class OneStringJudge {
 
   #step(window: Uint8Array): Step {
     const { page } = this.subject;
-    page.set(window, WINDOW.start);
-    const outcome = this.subject.call(WINDOW.start);
-    if ("fault" in outcome) return { ...outcome, returned: false };
+    const { input, output } = this.reader.abi.memory;
+    page.set(window, input.start);
+    const outcome = this.subject.call(input.start);
+    if ("fault" in outcome) return outcome;
     if ((outcome.result | 0) < 0) return { invalid: true };
 
     const [consumed, written] = [outcome.result & 0xff, outcome.result >> 8];
-    const impossible = (fault: string) => ({ fault, returned: true });
+    const impossible = (text: string): Step => ({ fault: { kind: "length", text } });
     if (consumed === 0) return impossible("no progress: consumed 0 bytes");
     if (consumed > WINDOW_BYTES)
       return impossible(`consumed ${consumed} bytes of a window of ${WINDOW_BYTES}`);
     if (written > OUTPUT_BYTES) return impossible(`wrote ${written} bytes to a buffer of ${OUTPUT_BYTES}`);
-    const { start } = STRING_TASK_ABI.memory.output;
+    const { start } = output;
     return { consumed, output: page.slice(start, start + written) };
   }
 }

@@ -1,5 +1,6 @@
 import { seededRandom } from "../../base/random.js";
-import { WINDOW_BYTES } from "../../wasm/abi.js";
+import { WINDOW_BYTES } from "./abi.js";
+
 import type { TokenClass } from "./token-classes.js";
 
 const SEED = 4;

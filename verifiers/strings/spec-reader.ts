@@ -1,14 +1,14 @@
 import { messageOf, UsageError } from "../../base/errors.js";
-import { OUTPUT_BYTES, STRING_TASK_ABI, WINDOW, WINDOW_BYTES } from "../../wasm/abi.js";
+import type { Abi } from "../../wasm/abi.js";
 import { admitted } from "../../wasm/admit.js";
-import { asm, type Code } from "../../wasm/assembler.js";
+import { asm } from "../../wasm/assembler.js";
 import { embed } from "../../wasm/embed.js";
-import { ORACLE_LIMITS } from "../../wasm/limits.js";
 import { ModuleBuilder, Scope } from "../../wasm/module-builder.js";
+import { copyCode, lastPage } from "../../wasm/page.js";
 import type { TokenSpec } from "../prover/problems.js";
+import { OUTPUT_BYTES, WINDOW_BYTES } from "./abi.js";
 import { type Batch, batchOf } from "./batch.js";
 
-const OUTPUT = STRING_TASK_ABI.memory.output;
 export const NO_BOUNDARY = -1;
 /** The input that one call into WebAssembly reads, at most. */
 const CHUNK_BYTES = 2048;
@@ -25,16 +25,9 @@ export interface Reading extends Batch {
   output: Uint8Array;
 }
 
-/** Code that copies `bytes` from the address that `from` leaves to the one that `to` leaves, plus offsets. */
-export function copyCode(bytes: number, from: [Code, number], to: [Code, number]): Code {
-  return Array.from(
-    { length: bytes / 16 },
-    (_, n) => asm`${to[0]} ${from[0]} v128.load ${from[1] + 16 * n} v128.store ${to[1] + 16 * n}`,
-  );
-}
-
 /** Reads strings token by token with a task's spec, each token from the start of a window. */
 export class SpecReader {
+  readonly abi: Abi;
   readonly padding: Uint8Array;
   readonly paddingOutput: Uint8Array;
   readonly #text: Uint8Array;
@@ -43,20 +36,22 @@ export class SpecReader {
   /** Reads the tokens that start before `end`, up to the first that is not valid. Gives where it stopped. */
   readonly #read: (end: number, outputBefore: number) => number;
 
-  constructor({ spec, padding }: TokenSpec) {
+  constructor({ abi, spec, padding }: TokenSpec) {
+    this.abi = abi;
+    const { input, output } = abi.memory;
     const builder = new ModuleBuilder();
     const capacity = CHUNK_BYTES + WINDOW_BYTES;
     const textAt = builder.reserve(capacity);
     const marksAt = builder.reserve(4 * capacity);
     const outputAt = builder.reserve(CHUNK_BYTES * OUTPUT_BYTES);
-    const base = builder.reserveLastPage();
+    const page = lastPage(builder);
 
     const scope = new Scope({ params: ["i32", "i32"], results: ["i32"] });
     const [end, before] = scope.params;
     const [at, written, result, copied] = Array.from({ length: 4 }, () => scope.local("i32"));
-    const program = admitted(spec, STRING_TASK_ABI, ORACLE_LIMITS);
-    const options = { abi: STRING_TASK_ABI, mode: "fast", base } as const;
-    const { setUp, call } = embed(builder, scope, program, asm`i32.const ${WINDOW.start}`, options);
+    const program = admitted(spec, abi, "oracle");
+    const options = { abi, mode: "fast", page } as const;
+    const { setUp, call } = embed(builder, scope, program, asm`i32.const ${input.start}`, options);
     const mark = asm`${at.get} i32.const 2 i32.shl ${before.get} ${written.get} i32.add i32.store ${marksAt}`;
     const [consumes, writes] = [
       asm`${result.get} i32.const 255 i32.and`,
@@ -65,14 +60,14 @@ export class SpecReader {
     const body = asm`
       ${setUp} ${mark}
       block loop
-        ${copyCode(WINDOW_BYTES, [at.get, textAt], [asm`i32.const 0`, base + WINDOW.start])}
+        ${copyCode(WINDOW_BYTES, [at.get, textAt], [asm`i32.const 0`, page.base + input.start])}
         ${call} ${result.tee} i32.const 0 i32.lt_s br_if 1
         ${consumes} i32.const 1 i32.sub i32.const ${WINDOW_BYTES} i32.ge_u
         ${consumes} i32.const ${padding.length - 1} i32.and i32.or
         ${writes} i32.const ${OUTPUT_BYTES} i32.gt_u i32.or if unreachable end
         i32.const 0 ${copied.set}
         loop
-          ${copyCode(16, [copied.get, base + OUTPUT.start], [asm`${written.get} ${copied.get} i32.add`, outputAt])}
+          ${copyCode(16, [copied.get, page.base + output.start], [asm`${written.get} ${copied.get} i32.add`, outputAt])}
           ${copied.get} i32.const 16 i32.add ${copied.tee} ${writes} i32.lt_u br_if 0
         end
         ${written.get} ${writes} i32.add ${written.set}

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../base/random.js";
-import { kindOf } from "../../tasks/machinery/kind.js";
+import { kindOf } from "../../tasks/machinery/kinds.js";
+
 import { loadTask } from "../../tasks/machinery/load.js";
 import { workloadBatch } from "../../tasks/machinery/strings/workload.js";
 import { readerOf, STRING_TASKS } from "../../testing/string-tasks.js";
@@ -21,7 +22,7 @@ const CLASSES = {
 describe.each(STRING_TASKS)("%s", async (name) => {
   const task = loadTask(name);
   const reader = readerOf(task);
-  const drawn = (await kindOf(task.definition)).drawWorkload(
+  const drawn = (await kindOf(task.definition).tools()).drawWorkload(
     task.definition,
     task.modules.workload,
     task.modules.oracle,

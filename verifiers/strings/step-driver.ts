@@ -1,10 +1,11 @@
-import { OUTPUT_BYTES, STRING_TASK_ABI, WINDOW, WINDOW_BYTES } from "../../wasm/abi.js";
 import { asm } from "../../wasm/assembler.js";
 import { embed } from "../../wasm/embed.js";
 import { ModuleBuilder, Scope } from "../../wasm/module-builder.js";
+import { copyCode, lastPage } from "../../wasm/page.js";
 import type { AttachProbe } from "../../wasm/probe.js";
 import type { Program } from "../../wasm/program.js";
-import { copyCode, NO_BOUNDARY, type Reading } from "./spec-reader.js";
+import { OUTPUT_BYTES, stepAbi, WINDOW_BYTES } from "./abi.js";
+import { NO_BOUNDARY, type Reading } from "./spec-reader.js";
 
 const WRONG = -1;
 
@@ -27,20 +28,21 @@ export class StepDriver {
       builder.reserve(Math.max(...readings.map((reading) => reading[part].byteLength)) + OUTPUT_BYTES);
     const places = { text: room("text"), outputAt: room("outputAt"), output: room("output") };
     const probe = attach?.(builder);
-    const base = builder.reserveLastPage();
+    const page = lastPage(builder);
+    const abi = stepAbi(program.rules);
 
     const scope = new Scope({ params: ["i32", "i32", "i32", "i32"], results: ["i32"] });
     const [at, end, valid, group] = scope.params;
     const [steps, result, from, to, left, offset] = Array.from({ length: 6 }, () => scope.local("i32"));
-    const options = { abi: STRING_TASK_ABI, mode: "fast", base, probe } as const;
-    const { setUp, call } = embed(builder, scope, program, asm`i32.const ${WINDOW.start}`, options);
+    const options = { abi, mode: "fast", page, probe } as const;
+    const { setUp, call } = embed(builder, scope, program, asm`i32.const ${abi.memory.input.start}`, options);
     const fail = asm`if i32.const ${WRONG} return end`;
     const outputHere = asm`${at.get} i32.const 2 i32.shl i32.load ${places.outputAt}`;
     const consumed = asm`${result.get} i32.const 255 i32.and`;
     const body = asm`
       ${setUp} ${probe?.beforeCall(group.get) ?? []}
       loop
-        ${copyCode(WINDOW_BYTES, [at.get, places.text], [asm`i32.const 0`, base + WINDOW.start])}
+        ${copyCode(WINDOW_BYTES, [at.get, places.text], [asm`i32.const 0`, page.base + abi.memory.input.start])}
         ${call} ${result.set}
         ${steps.get} i32.const 1 i32.add ${steps.set}
         ${result.get} i32.const 0 i32.lt_s if ${valid.get} ${fail} ${steps.get} return end
@@ -54,7 +56,7 @@ export class StepDriver {
 
         i32.const 0 ${offset.set}
         loop
-          ${offset.get} v128.load ${base + STRING_TASK_ABI.memory.output.start}
+          ${offset.get} v128.load ${page.base + abi.memory.output.start}
           ${from.get} ${offset.get} i32.add v128.load ${places.output}
           i8x16.ne i8x16.bitmask i32.ctz ${to.tee} i32.const 16 i32.lt_u ${to.get} ${left.get} i32.lt_u i32.and ${fail}
           ${offset.get} i32.const 16 i32.add ${offset.set}

@@ -1,6 +1,8 @@
 import { signatureTable } from "../../../compilers/languages.js";
-import type { NumberDefinition } from "../definition.js";
+import type { Abi } from "../../../wasm/abi.js";
 import type { KindNotes } from "../kind.js";
+import { memoryTable } from "../memory-table.js";
+import type { NumberDefinition } from "./schema.js";
 import { WORKLOAD_INPUTS } from "./workload.js";
 
 function signature({ input, output, argument, domainBits }: NumberDefinition): string {
@@ -26,26 +28,19 @@ function signature({ input, output, argument, domainBits }: NumberDefinition): s
   ].join("\n\n");
 }
 
-function memory({ output }: NumberDefinition): string {
+function memory({ output }: NumberDefinition, abi: Abi): string {
   const buffer =
     output === "text"
-      ? "The output buffer, passed as `out`. Bytes past the returned length are ignored."
+      ? "The output buffer, passed as `out`, which is always its first address. Bytes past the returned length are ignored."
       : "The output buffer, which this task ignores.";
-  return [
-    "| Bytes | Use | Stores |",
-    "|---|---|---|",
-    "| 0 to 671 | Scratch, and C's stack. | allowed |",
-    "| 672 to 991 | Nothing; they read as 0. | wrong |",
-    `| 992 to 1023 | ${buffer} | allowed |`,
-    "| 1024 to 65535 | Your constant data. | wrong |",
-  ].join("\n");
+  return memoryTable(abi, { output: buffer });
 }
 
-export function notes(definition: NumberDefinition): KindNotes {
+export function notes(definition: NumberDefinition, abi: Abi): KindNotes {
   const count = (value: number) => value.toLocaleString("en-US");
   return {
     signature: signature(definition),
-    memory: memory(definition),
+    memory: memory(definition, abi),
     workload: `Cost is the mean per call over a fixed, shuffled list of ${count(WORKLOAD_INPUTS)} inputs, in these shares:`,
     proof: `The proof runs all ${count(2 ** definition.domainBits)} inputs, so it takes longer for slower code.`,
     exampleInput:

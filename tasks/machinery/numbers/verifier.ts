@@ -1,3 +1,4 @@
+import { MachineError, UsageError } from "../../../base/errors.js";
 import { Meter, totalCost } from "../../../cost-model/meter.js";
 import { confirm, FailureFinder } from "../../../verifiers/numbers/failure-finder.js";
 import { parseInput, readInput } from "../../../verifiers/numbers/notation.js";
@@ -7,11 +8,10 @@ import { type SweepContext, sweep, sweepProblem } from "../../../verifiers/sweep
 import type { Proof } from "../../../verifiers/verdict.js";
 import { admitted } from "../../../wasm/admit.js";
 import type { Mode } from "../../../wasm/embed.js";
-import { ORACLE_LIMITS } from "../../../wasm/limits.js";
 import type { Program } from "../../../wasm/program.js";
-import type { NumberDefinition } from "../definition.js";
-import type { Attempt, Certification, Screening, TaskVerifier } from "../kind.js";
-import type { Materials } from "../task.js";
+import type { Attempt, Certification, Materials, Screening, TaskVerifier } from "../task-verifier.js";
+import type { NumberDefinition } from "./schema.js";
+
 import { classSizes, splitWorkload } from "./workload.js";
 
 type FixedInputs = { edges: Uint32Array; spread: Uint32Array } & ReturnType<typeof splitWorkload>;
@@ -21,7 +21,6 @@ const SYMBOLIC_BUDGET = { steps: 8e6, nodes: 2 ** 23 };
 
 export class NumberVerifier implements TaskVerifier {
   readonly #signature: NumberDefinition;
-  /** The given is much the faster of the two, but only a certificate makes it the truth. */
   readonly #reference: Program;
   #fixedInputs?: FixedInputs;
 
@@ -30,12 +29,9 @@ export class NumberVerifier implements TaskVerifier {
     readonly workload: () => Uint8Array,
     readonly mode: Mode = "fast",
   ) {
-    const { definition, abi, modules, certified } = materials;
+    const { definition, abi, modules, standIn } = materials;
     this.#signature = definition;
-    this.#reference =
-      certified && modules.given
-        ? admitted(modules.given, abi)
-        : admitted(modules.oracle, abi, ORACLE_LIMITS);
+    this.#reference = standIn ? admitted(standIn, abi) : admitted(modules.oracle, abi, "oracle");
   }
 
   prepare(): FixedInputs {
@@ -81,10 +77,11 @@ export class NumberVerifier implements TaskVerifier {
     }
     const problem = sweepProblem({
       task: this.materials.label,
+      rules: this.materials.abi.rules,
       signature: this.#signature,
       subject: program.bytes,
       reference: this.#reference.bytes,
-      referenceIsOracle: !this.materials.certified,
+      referenceIsOracle: !this.materials.standIn,
       mode: this.mode,
       hashOutputs: false,
     });
@@ -98,14 +95,15 @@ export class NumberVerifier implements TaskVerifier {
     const bits = parseInput(this.#signature, input);
     const meter = new Meter(program);
     const judge = new OneInputJudge(this.#pair(program), meter.attach);
-    const { returned, ...ruling } = judge.rule(bits);
-    return { ...ruling, cost: returned ? totalCost(meter.read(judge.subject.memory)) : null };
+    const ruling = judge.rule(bits);
+    return { ...ruling, cost: ruling.fault ? null : totalCost(meter.read(judge.subject.memory)) };
   }
 
   certify(given: Uint8Array, context: SweepContext): Promise<Certification> {
     const { oracle } = this.materials.modules;
     const problem = sweepProblem({
       task: this.materials.label,
+      rules: this.materials.abi.rules,
       signature: this.#signature,
       subject: given,
       reference: oracle,
@@ -118,9 +116,9 @@ export class NumberVerifier implements TaskVerifier {
 
   /** Only a proof is taken from the prover. All else goes to the sweep, which alone names counterexamples. */
   async #isProvenSymbolically(program: Program, signal?: AbortSignal): Promise<boolean> {
-    const { abi, certified } = this.materials;
+    const { abi, standIn } = this.materials;
     const { symbolicOrder: order, domainBits: bits } = this.#signature;
-    if (!order || !certified || this.mode === "plain") return false;
+    if (!order || !standIn || this.mode === "plain") return false;
     const { proveEqual } = await import("../../../verifiers/prover/prover.js");
     const problem = {
       module: program.bytes,
@@ -130,11 +128,17 @@ export class NumberVerifier implements TaskVerifier {
       order,
       budget: SYMBOLIC_BUDGET,
     };
-    return (await proveEqual(problem, { signal })).verdict === "proven";
+    try {
+      return (await proveEqual(problem, { signal })).verdict === "proven";
+    } catch (error) {
+      // It cannot follow this given, or found no memory. The sweep needs neither.
+      if (error instanceof UsageError || error instanceof MachineError) return false;
+      throw error;
+    }
   }
 
   #pair(subject: Program): Pairing {
-    const referenceIsOracle = !this.materials.certified;
+    const referenceIsOracle = !this.materials.standIn;
     return { signature: this.#signature, subject, reference: this.#reference, referenceIsOracle };
   }
 }

@@ -1,7 +1,7 @@
 import { UsageError } from "../../../base/errors.js";
 import { seededRandom, shuffle } from "../../../base/random.js";
-import type { NumberDefinition } from "../definition.js";
 import { withWorkloadModule } from "../workload-module.js";
+import type { NumberDefinition } from "./schema.js";
 
 export const WORKLOAD_INPUTS = 2 ** 20;
 const SEED = 1;

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { printerOf } from "../../../testing/printer.js";
 import { hasSystemProgram } from "../../../testing/system-program.js";
-import { readCertificate } from "../certificate.js";
+import { claimedCertificate } from "../certificate.js";
 import { TaskFolder } from "../folder.js";
 import { loadTask, officialTasks } from "../load.js";
 import { OUTCOME_FILE, runOutsideProgram } from "./program.js";
@@ -15,7 +15,7 @@ const headlines = officialTasks().filter((task) => task.headline && task.definit
 test.each(headlines.map(({ name }) => name))("outside software gave the hash that certifies %s", (name) => {
   const task = loadTask(`${name}@1`);
   const folder = new TaskFolder(task.folder);
-  const certificate = readCertificate(folder, task);
+  const certificate = claimedCertificate(task);
   expect(certificate?.inputsChecked).toBe(2 ** 32);
   expect(folder.stored(OUTCOME_FILE)).toMatchObject({ inputs: 2 ** 32, sha256: certificate.outputsSha256 });
 });

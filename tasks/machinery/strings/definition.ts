@@ -1,5 +1,7 @@
+import type { TokenSpec } from "../../../verifiers/prover/problems.js";
 import type { Notation } from "../../../verifiers/strings/notation.js";
-import type { StringDefinition } from "../definition.js";
+import type { Materials } from "../task-verifier.js";
+import type { StringDefinition } from "./schema.js";
 
 export function paddingOf({ padding }: StringDefinition): Uint8Array {
   return Uint8Array.from(Buffer.from(padding, "hex"));
@@ -7,4 +9,8 @@ export function paddingOf({ padding }: StringDefinition): Uint8Array {
 
 export function notationOf(definition: StringDefinition): Notation {
   return { encoding: definition.encoding, unit: paddingOf(definition).length };
+}
+
+export function tokenSpecOf({ abi, definition, modules }: Materials<StringDefinition>): TokenSpec {
+  return { abi, spec: modules.oracle, padding: paddingOf(definition) };
 }

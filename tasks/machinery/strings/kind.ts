@@ -1,16 +1,14 @@
-import { inOwnTerms } from "../../../verifiers/strings/notation.js";
-import { SpecReader } from "../../../verifiers/strings/spec-reader.js";
-import type { StringDefinition } from "../definition.js";
+import { stepAbi } from "../../../verifiers/strings/abi.js";
 import type { TaskKind } from "../kind.js";
-import { notationOf, paddingOf } from "./definition.js";
-import { notes } from "./notes.js";
-import { StringVerifier } from "./verifier.js";
-import { drawWorkload } from "./workload.js";
+import type { StringDefinition } from "./schema.js";
 
 export const stringKind: TaskKind<StringDefinition> = {
-  drawWorkload: (definition, module, spec) =>
-    drawWorkload(definition, module, new SpecReader({ spec, padding: paddingOf(definition) })),
-  verifier: (materials, workload, keep) => new StringVerifier(materials, workload, keep),
-  inOwnTerms: (definition, counterexample) => inOwnTerms(notationOf(definition), counterexample),
-  notes,
+  unit: "byte",
+  template: "tasks/machinery/strings/template",
+  abi: (_definition, rules) => stepAbi(rules),
+  domain: () => ({ bits: null, short: "strings", inWords: "every string of every length" }),
+  secondsToProve: () => 10,
+  proofsInACheck: () => "few",
+  schema: async () => (await import("./schema.js")).stringDefinition,
+  tools: async () => (await import("./tools.js")).tools,
 };

@@ -1,8 +1,9 @@
 import { signatureTable } from "../../../compilers/languages.js";
-import { COST_TABLE } from "../../../cost-model/table.js";
-import type { StringDefinition } from "../definition.js";
+import type { Abi } from "../../../wasm/abi.js";
 import type { KindNotes } from "../kind.js";
+import { memoryTable } from "../memory-table.js";
 import { paddingOf } from "./definition.js";
+import type { StringDefinition } from "./schema.js";
 import { LONGEST, SHORTEST } from "./workload.js";
 
 function signature(definition: StringDefinition): string {
@@ -28,27 +29,21 @@ are at \`window\`. Past the string's end they are padding (\`hex:${definition.pa
 - Float arithmetic is not admitted.`;
 }
 
-const MEMORY = `| Bytes | Use | Loads | Stores |
-|---|---|---|---|
-| 0 to 671 | Scratch, and C's stack. | allowed | allowed |
-| 672 to 735 | Nothing. | wrong | wrong |
-| 736 to 799 | The window. \`window\` is always 736. | allowed | wrong |
-| 800 to 863 | Nothing. | wrong | wrong |
-| 864 to 1023 | The output buffer. \`out\` is always 864. Bytes past \`written\` are ignored. | allowed | allowed |
-| 1024 to 65535 | Your constant data. | allowed | wrong |`;
-
 const PROOF = `The proof is symbolic. It covers every possible window, and so every string of every length. It has a fixed budget, and
 a step that outgrows it is \`undecided\` and scores nothing, even if it is right. So prove a new design before you tune it.
 Wide copies, masks, tables and swizzles are cheap to prove. These are dear: a loop that tracks both an input and an
 output offset over 32 bytes or more, many wide loads or stores at offsets that depend on the data, and multiplications
 that mix many input bits, such as a 64-bit hash.`;
 
-export function notes(definition: StringDefinition): KindNotes {
+export function notes(definition: StringDefinition, abi: Abi): KindNotes {
   return {
     signature: signature(definition),
-    memory: MEMORY,
+    memory: memoryTable(abi, {
+      input: `The window. \`window\` is always ${abi.memory.input.start}.`,
+      output: `The output buffer. \`out\` is always ${abi.memory.output.start}. Bytes past \`written\` are ignored.`,
+    }),
     workload:
-      `Cost is per byte of input, and each step is charged ${COST_TABLE.step} more for the harness's loop. The workload is a fixed,\n` +
+      `Cost is per byte of input, and each step is charged ${abi.rules.cost.step} more for the harness's loop. The workload is a fixed,\n` +
       `shuffled list of valid strings, 1 MiB in all, whose lengths are log-uniform from ${SHORTEST} to ${LONGEST.toLocaleString("en-US")} bytes. ` +
       "Its shares, by bytes:",
     proof: PROOF,

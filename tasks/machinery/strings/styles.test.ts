@@ -3,6 +3,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { packageFile } from "../../../base/package.js";
 import { Grader } from "../../../harness/grading/grader.js";
 import { STRING_TASKS, stepSource } from "../../../testing/string-tasks.js";
+import { standIn } from "../certificate.js";
 import { loadTask } from "../load.js";
 
 const grader = new Grader({ blocking: true });
@@ -13,7 +14,7 @@ describe.each(STRING_TASKS)("%s", (name) => {
   const styles = readdirSync(packageFile("tasks", name, "fixtures")).map((file) => `fixtures/${file}`);
 
   test("the given is proven, at a score of 0", async () => {
-    expect(task.certified).toBe(true);
+    expect(standIn(task, null)).toBeDefined();
     const grade = await grader.grade(task, task.given.source);
     expect(grade).toMatchObject({ verdict: "proven", score: 0, inputsChecked: null });
   });

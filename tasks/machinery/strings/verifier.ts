@@ -1,6 +1,5 @@
 import { MachineError } from "../../../base/errors.js";
 import { Meter, totalCost } from "../../../cost-model/meter.js";
-import { COST_TABLE } from "../../../cost-model/table.js";
 import type { TokenSpec } from "../../../verifiers/prover/problems.js";
 import { checkSpec, proveStep } from "../../../verifiers/prover/prover.js";
 import { batchOf } from "../../../verifiers/strings/batch.js";
@@ -14,10 +13,9 @@ import type { SweepContext } from "../../../verifiers/sweep.js";
 import type { Counterexample, Proof } from "../../../verifiers/verdict.js";
 import { admitted } from "../../../wasm/admit.js";
 import type { Program } from "../../../wasm/program.js";
-import type { StringDefinition } from "../definition.js";
-import type { Attempt, Certification, Keep, Screening, TaskVerifier } from "../kind.js";
-import type { Materials } from "../task.js";
-import { notationOf, paddingOf } from "./definition.js";
+import type { Attempt, Certification, Keep, Materials, Screening, TaskVerifier } from "../task-verifier.js";
+import { notationOf, tokenSpecOf } from "./definition.js";
+import type { StringDefinition } from "./schema.js";
 import { workloadBatch } from "./workload.js";
 
 type Context = Pick<SweepContext, "signal">;
@@ -34,7 +32,7 @@ export class StringVerifier implements TaskVerifier {
     readonly workload: () => Uint8Array,
     readonly keep: Keep = (_name, derive) => derive(),
   ) {
-    this.#spec = { spec: materials.modules.oracle, padding: paddingOf(materials.definition) };
+    this.#spec = tokenSpecOf(materials);
     this.#notation = notationOf(materials.definition);
     this.#reader = new SpecReader(this.#spec);
   }
@@ -65,7 +63,7 @@ export class StringVerifier implements TaskVerifier {
     const classes = definition.classes.map(({ name }, group) => ({
       name,
       units: 0,
-      overhead: COST_TABLE.step * drive.steps[group],
+      overhead: program.rules.cost.step * drive.steps[group],
     }));
     for (const { start, end, group } of workload.spans) classes[group].units += end - start;
     return { measurement: { charges: meter.read(driver.memory), classes }, inputsChecked: null };
@@ -73,7 +71,7 @@ export class StringVerifier implements TaskVerifier {
 
   async prove(program: Program, context: Context): Promise<Proof> {
     // A certificate says that the spec meets the conditions; without them, a proof of a step means nothing.
-    const broken = this.materials.certified ? undefined : await this.#brokenConditions(context);
+    const broken = this.materials.standIn ? undefined : await this.#brokenConditions(context);
     return broken ?? this.#proveStep(program, context);
   }
 
@@ -81,13 +79,14 @@ export class StringVerifier implements TaskVerifier {
     const string = parseInput(this.#notation, input);
     const meter = new Meter(program);
     const judge = new OneStringJudge(this.#reader, program, meter.attach);
-    const { expected, actual, wrongAt, steps } = judge.rule(string);
+    const { wrongAt, steps, ...answers } = judge.rule(string);
     const cost =
-      steps === undefined ? null : totalCost(meter.read(judge.subject.memory)) + COST_TABLE.step * steps;
+      steps === undefined
+        ? null
+        : totalCost(meter.read(judge.subject.memory)) + program.rules.cost.step * steps;
     return {
       input: formatInput(this.#notation, string),
-      expected,
-      actual,
+      ...answers,
       right: wrongAt === undefined,
       cost,
     };
@@ -100,14 +99,18 @@ export class StringVerifier implements TaskVerifier {
     return proof.verdict === "proven" ? { ...proof, outputsSha256: null } : proof;
   }
 
-  async #brokenConditions({ signal }: Context): Promise<Proof | undefined> {
+  async brokenCondition({ signal }: Context): Promise<string | undefined> {
     this.#broken ??= await checkSpec(this.#spec, { signal });
     if (this.#broken.length === 0) return undefined;
-    const reason = [
+    return [
       "The task's oracle.ts breaks a condition that every proof rests on. Mend it.",
       ...this.#broken,
-    ];
-    return { verdict: "undecided", reason: reason.join("\n") };
+    ].join("\n");
+  }
+
+  async #brokenConditions(context: Context): Promise<Proof | undefined> {
+    const reason = await this.brokenCondition(context);
+    return reason === undefined ? undefined : { verdict: "undecided", reason };
   }
 
   async #proveStep(program: Program, { signal }: Context): Promise<Proof> {
@@ -136,9 +139,9 @@ export class StringVerifier implements TaskVerifier {
   #confirm(program: Program, suspect: Uint8Array): Counterexample {
     const judge = new OneStringJudge(this.#reader, program);
     const string = judge.shorten(suspect);
-    const { expected, actual, wrongAt } = judge.rule(string);
+    const { wrongAt, steps: _, ...answers } = judge.rule(string);
     const input = formatInput(this.#notation, string);
-    if (wrongAt !== undefined) return { input, expected, actual };
+    if (wrongAt !== undefined) return { input, ...answers };
     throw new MachineError(
       `A failure found on ${input} did not repeat, so there is no verdict. Either the task's oracle looks past ` +
         "its token (run: jbench task certify), or jbench or the machine is faulty. Please report it, with the module.",

@@ -1,12 +1,12 @@
 import { UsageError } from "../../../base/errors.js";
 import { seededRandom, shuffle } from "../../../base/random.js";
+import { WINDOW_BYTES } from "../../../verifiers/strings/abi.js";
 import { type Batch, batchOf } from "../../../verifiers/strings/batch.js";
 import { formatBytes } from "../../../verifiers/strings/notation.js";
 import { NO_BOUNDARY, type SpecReader } from "../../../verifiers/strings/spec-reader.js";
-import { WINDOW_BYTES } from "../../../wasm/abi.js";
 import { PAGE_BYTES } from "../../../wasm/limits.js";
-import type { StringDefinition } from "../definition.js";
 import { withWorkloadModule } from "../workload-module.js";
+import type { StringDefinition } from "./schema.js";
 
 export const WORKLOAD_BYTES = 2 ** 20;
 export const SHORTEST = 8;

@@ -1,4 +1,3 @@
-import { DATA_START } from "../../../wasm/limits.js";
 import type { Instruction } from "../../../wasm/program.js";
 import { casesOf, settle } from "./cases.js";
 import type { Assignment, Diagrams } from "./diagrams.js";
@@ -68,7 +67,7 @@ export class DataInstructions {
     const address = slots[operands];
     if (isConstant(address)) return [path];
     const input = d.example(path.when) as Assignment;
-    if (valueOn(d, address, input) + offset >= DATA_START) return [path];
+    if (valueOn(d, address, input) + offset >= this.memory.dataStart) return [path];
 
     const parts: Path[] = [];
     for (const { when } of casesOf(d, address, path.when)) {

@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { assembleWat } from "../../../compilers/wat/compile.js";
 import { randomFunctions } from "../../../testing/random-step.js";
+import { STEP_ABI } from "../../../testing/rules-1.js";
 import { observeInV8, observeSymbolically } from "../../../testing/symbolic-run.js";
-import { STRING_TASK_ABI } from "../../../wasm/abi.js";
 import { admitted } from "../../../wasm/admit.js";
 
 const seed = fc.noBias(fc.integer());
@@ -19,7 +19,7 @@ async function programOf(seed, rest = "") {
       (i32.store (i32.const 900) (i32.sub (call $f0 (i32.load8_u (local.get 0)) (i32.const 1))))
       (v128.store (i32.const 904) (v128.load (i32.const 0)))
       ${rest} (i32.xor (global.get 0) (global.get 1))))`;
-  return admitted(await assembleWat(text), STRING_TASK_ABI);
+  return admitted(await assembleWat(text), STEP_ABI);
 }
 
 test("random programs agree with V8 in result, memory and faults, however their paths are merged", async () => {

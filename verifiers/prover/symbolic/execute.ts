@@ -1,5 +1,4 @@
 import type { MemoryRules } from "../../../wasm/abi.js";
-import { LIMITS } from "../../../wasm/limits.js";
 import type { Instruction, Program, ProgramFunction } from "../../../wasm/program.js";
 import type { Blame } from "./blame.js";
 import { casesOf } from "./cases.js";
@@ -45,7 +44,7 @@ export function execute(d: Diagrams, call: Call): Execution {
   const start = { when: call.within ?? TRUE, slots: [...globals, ...args], fuel: NO_FUEL_SPENT, filled: 0n };
   const machine = { ...call, d, data: new DataInstructions(d, memory), flows: new Map() };
   const paths = new Activation(machine, program.functions[program.entry], [start]).run();
-  for (const { when, fuel } of paths) forbid(d, "fuel", when, overLimit(d, fuel, LIMITS.fuel));
+  for (const { when, fuel } of paths) forbid(d, "fuel", when, overLimit(d, fuel, program.rules.limits.fuel));
   return {
     exits: paths.map(({ when, filled, slots }) => ({ when, filled, result: slots[globals.length] })),
     memory,
@@ -175,7 +174,8 @@ class Activation {
     for (const path of this.paths) {
       path.fuel = spend(path.fuel, amount);
       // This ends every loop. Where only some of a path's inputs are over the limit, its exit finds them.
-      if (leastSpent(path.fuel) > LIMITS.fuel) throw new Failure("fuel", path.when);
+      if (leastSpent(path.fuel) > this.machine.program.rules.limits.fuel)
+        throw new Failure("fuel", path.when);
     }
   }
 

@@ -36,6 +36,7 @@ const contains = (range: ByteRange, start: number, width: number) =>
  * without touching memory.
  */
 export class Memory {
+  readonly dataStart: number;
   private readonly image = new Uint8Array(PAGE_BYTES);
   private readonly log = new Map<number, Write[]>();
   private readonly lookUps = new Map<string, Word>();
@@ -48,6 +49,7 @@ export class Memory {
     private readonly input?: InputBytes,
   ) {
     for (const { address, bytes } of program.data) this.image.set(bytes, address);
+    this.dataStart = program.rules.layout.dataStart;
     this.writable = [rules.scratch, rules.output];
   }
 

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { assembleWat } from "../../../compilers/wat/compile.js";
+import { STEP_ABI } from "../../../testing/rules-1.js";
 import { observeInV8, observeSymbolically } from "../../../testing/symbolic-run.js";
-import { STRING_TASK_ABI } from "../../../wasm/abi.js";
 import { admitted } from "../../../wasm/admit.js";
 import { isFloatArithmetic, OPCODES } from "../../../wasm/opcodes.js";
 
@@ -61,7 +61,7 @@ async function programOf(op, immediate, address) {
   const text = `(module (memory 1) (data (i32.const 1024) "\\80tables\\ff hold \\9a\\bc\\de any bytes \\01\\02")
     (func (export "run") (param i32 i32) (result i32)
       ${result ? `local.get 1 ${code} ${result}.store` : code} i32.const 0))`;
-  return admitted(await assembleWat(text), STRING_TASK_ABI);
+  return admitted(await assembleWat(text), STEP_ABI);
 }
 
 function compare(program, windows) {
