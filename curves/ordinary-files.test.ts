@@ -3,6 +3,7 @@ import {
   cpSync,
   mkdirSync,
   readdirSync,
+  readFileSync,
   renameSync,
   rmSync,
   symlinkSync,
@@ -11,7 +12,9 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { sha256 } from "../base/hash.js";
 import { packageFile } from "../base/package.js";
+import { assembleWat } from "../compilers/wat/compile.js";
 import { startJbench, temporaryFolder } from "../testing/cli.js";
 import { findRuns } from "./find-runs.js";
 import { publish } from "./site/publish.js";
@@ -56,6 +59,20 @@ test.each([
     status: 1,
     stdout: expect.stringContaining(`${join(folder, file)}: `),
   });
+});
+
+test("audit fails on a workload module that never returns, and names it", async () => {
+  const run = join(copyOf(), RUN);
+  const endless = await assembleWat(
+    '(module (func (export "draw") (param i32) (result i32) (loop (br 0)) unreachable))',
+  );
+  writeFileSync(join(run, "task/frozen/workload.wasm"), endless);
+  const lock = JSON.parse(readFileSync(join(run, "task/lock.json"), "utf8"));
+  lock.modules.workload.sha256 = sha256(endless);
+  writeFileSync(join(run, "task/lock.json"), JSON.stringify(lock));
+  const { status, stdout } = await jbench("audit", run);
+  expect(stdout).toMatch(/number\/task: .*frozen\/workload.wasm/);
+  expect(status).toBe(1);
 });
 
 test("publish and compare refuse a pipe, and name it", async () => {
