@@ -8,6 +8,7 @@ const LAYERS = [
   ["base"],
   ["rules"],
   ["wasm"],
+  ["compilers"],
   ["cost-model", "verifiers"],
   ["tasks"],
   ["harness"],

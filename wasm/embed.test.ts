@@ -53,7 +53,7 @@ describe.each(["plain", "fast"])("in %s mode", (mode) => {
           const allowed = end <= 672 || (first >= 992 && end <= 1024);
           const { fault } = program.call(address);
           const leftBehind = program.page.subarray(0, 992).some(Boolean);
-          return leftBehind || fault !== (allowed ? undefined : `forbidden store at address ${first}`);
+          return leftBehind || fault?.text !== (allowed ? undefined : `forbidden store at address ${first}`);
         });
         expect(wrongly).toEqual([]);
       }
@@ -109,7 +109,7 @@ describe.each(["plain", "fast"])("in %s mode", (mode) => {
       (global.set 0 (i32.const 9)) (i32.div_u (local.get 0))`;
     const program = await guarded(body, { more: "(global (mut i32) (i32.const 2))" });
     expect([0, 1, 1].map((input) => program.call(input))).toEqual([
-      { fault: "trap: divide by zero" },
+      { fault: { kind: "trap", text: "trap: divide by zero" } },
       { result: 2 },
       { result: 2 },
     ]);

@@ -6,7 +6,7 @@ import { packageFile } from "../../base/package.js";
  * rest of dist/ can produce givens: the tasks' generators, the benchmarks and the tests' solutions.
  */
 export const AGENT_CODE = [
-  ...["base", "wasm", "compilers", "cost-model", "verifiers", "tasks/machinery"],
+  ...["base", "rules", "wasm", "compilers", "cost-model", "verifiers", "tasks/machinery"],
   ...["harness", "agents", "curves", "cli", "index.js"],
 ].map((name) => `dist/${name}`);
 

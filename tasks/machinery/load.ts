@@ -11,8 +11,8 @@ import {
 } from "./folder.js";
 import { abiOfDefinition, type Definition, KINDS } from "./kinds.js";
 import { isOfficialFolder, locateTask, officialFolder, officialNames } from "./locate.js";
-import { protocolOfTask } from "./protocols.js";
 import { digestOf, LOCK_FILE, type Lock } from "./lock.js";
+import { protocolOfTask } from "./protocols.js";
 import type { Task } from "./task.js";
 
 export type { Task };
