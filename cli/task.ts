@@ -68,7 +68,7 @@ async function check(reference: string, options: { json?: boolean }): Promise<vo
   const findings: Finding[] = [];
   await interruptible("The checks are not complete.", (signal) =>
     withGrader({}, async (grader) => {
-      for await (const finding of checkTask(folder, grader, grader.sweepContext({ signal }))) {
+      for await (const finding of checkTask(folder, grader, grader.proofContext({ signal }))) {
         findings.push(finding);
         if (!options.json)
           console.log(inert(`${finding.status.padEnd(8)} ${finding.check}: ${finding.detail}`));
@@ -95,7 +95,7 @@ async function certify(
   const runner = await runnerAt(options.redis);
   await interruptible("Run the command again to continue.", (signal) =>
     withGrader({ threads: options.threads, runner }, async (grader) => {
-      const context = grader.sweepContext({ signal, onProgress: bar.update });
+      const context = grader.proofContext({ signal, onProgress: bar.update });
       const outcome = await certifyTask(task, grader.cache, context).finally(() => bar.clear());
       const certified = "certificate" in outcome;
       process.exitCode = certified ? 0 : 1;

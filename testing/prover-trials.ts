@@ -8,9 +8,10 @@ import { drawWorkload, workloadBatch } from "../tasks/machinery/strings/workload
 import { givenOf } from "../tasks/machinery/task.js";
 import { OneInputJudge } from "../verifiers/numbers/one-input.js";
 import type { NumberSignature } from "../verifiers/numbers/signature.js";
+import type { PartRunner } from "../verifiers/parts.js";
 import { decideEquality } from "../verifiers/prover/equality-proof.js";
 import { decideStep } from "../verifiers/prover/step-proof.js";
-import type { ShardRunner } from "../verifiers/shard.js";
+
 import { batchOf } from "../verifiers/strings/batch.js";
 import { OneStringJudge } from "../verifiers/strings/one-string.js";
 import { SpecReader } from "../verifiers/strings/spec-reader.js";
@@ -26,7 +27,7 @@ export type Finding = "proven" | "refuted" | "undecided" | "contradicted";
 export type Trial = (module: Uint8Array) => Promise<Finding>;
 
 /** The prover against the exhaustive sweep. A refutation's input must fail too. */
-export function numberTrial(name: string, runner: ShardRunner): Trial {
+export function numberTrial(name: string, runner: PartRunner): Trial {
   const task = loadTask(name);
   const [{ abi, definition }, given] = [task, givenOf(task)];
   const signature = definition as NumberSignature;

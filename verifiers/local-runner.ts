@@ -1,21 +1,21 @@
 import { type ThreadOptions, ThreadPool } from "../base/thread-pool.js";
-import type { Shard, ShardResult, ShardRunner, SweepProblem } from "./shard.js";
+import type { PartRunner, Problem } from "./parts.js";
 
-/** Enough queued behind a slow shard that no thread waits for it. */
-const SHARDS_PER_THREAD = 8;
+/** Enough queued behind a slow part that no thread waits for it. */
+const PARTS_PER_THREAD = 8;
 
-/** Runs shards on this machine's threads. */
-export class LocalRunner implements ShardRunner {
+/** Runs parts on this machine's threads. */
+export class LocalRunner implements PartRunner {
   readonly capacity: number;
-  readonly #pool: ThreadPool<{ problem: SweepProblem; shard: Shard }, ShardResult>;
+  readonly #pool: ThreadPool<{ problem: Problem; part: object }, object>;
 
   constructor(options: ThreadOptions = {}) {
-    this.#pool = new ThreadPool("verifiers/run-shard.js", options);
-    this.capacity = SHARDS_PER_THREAD * this.#pool.threads;
+    this.#pool = new ThreadPool("verifiers/run-part.js", options);
+    this.capacity = PARTS_PER_THREAD * this.#pool.threads;
   }
 
-  run(problem: SweepProblem, shard: Shard, signal: AbortSignal): Promise<ShardResult> {
-    return this.#pool.run({ problem, shard }, signal);
+  run(problem: Problem, part: object, signal: AbortSignal): Promise<object> {
+    return this.#pool.run({ problem, part }, signal);
   }
 
   close(): Promise<void> {

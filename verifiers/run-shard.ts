@@ -1,15 +1,15 @@
 import { createHash } from "node:crypto";
-import { type Cancellable, throwIfCancelled } from "../base/thread-pool.js";
+import { RecentlyUsed } from "../base/recently-used.js";
+import { throwIfCancelled } from "../base/thread-pool.js";
 import { admitted } from "../wasm/admit.js";
 import { FailureFinder } from "./numbers/failure-finder.js";
 import type { Pairing } from "./numbers/one-input.js";
 import { abiOf } from "./numbers/signature.js";
+import type { PartJob } from "./parts.js";
 import { BLOCK_INPUTS, type Shard, type ShardResult, type SweepProblem } from "./shard.js";
 
-const KEPT_FINDERS = 8;
-
-/** The most recently used last. Building one again would start it unoptimised. */
-const finders = new Map<string, FailureFinder>();
+/** Building one again would start it unoptimised. */
+const finders = new RecentlyUsed<FailureFinder>(8);
 
 export function pairingOf({
   rules,
@@ -29,18 +29,11 @@ export function pairingOf({
 
 function finderFor(problem: SweepProblem): FailureFinder {
   const { id, mode, hashOutputs: keepOutputs } = problem;
-  const finder =
-    finders.get(id) ?? new FailureFinder(pairingOf(problem), { mode, feed: "range", keepOutputs });
-  finders.delete(id);
-  finders.set(id, finder);
-  if (finders.size > KEPT_FINDERS) finders.delete(finders.keys().next().value as string);
-  return finder;
+  return finders.get(id, () => new FailureFinder(pairingOf(problem), { mode, feed: "range", keepOutputs }));
 }
 
-/** Checks one shard on this thread. It is the entry point of the sweep's workers. */
-export default function runShard(job: Cancellable<{ problem: SweepProblem; shard: Shard }>): ShardResult {
-  throwIfCancelled(job);
-  const { problem, shard } = job;
+export default function runShard(job: PartJob<SweepProblem, Shard>): ShardResult {
+  const { problem, part: shard } = job;
   const finder = finderFor(problem);
   const digests: string[] = [];
   let checked = 0;

@@ -1,24 +1,13 @@
 import type { Rules } from "../rules/rules.js";
 import type { Mode } from "../wasm/embed.js";
 import type { NumberSignature } from "./numbers/signature.js";
-import type { Progress } from "./verdict.js";
+import type { Problem } from "./parts.js";
 
 /** Outputs are hashed in blocks of this many consecutive inputs, so that shards can be hashed apart. */
 export const BLOCK_INPUTS = 2 ** 20;
 const MAX_SHARD_INPUTS = 2 ** 22;
 
-/** Lets a worker on another machine see whether it has the same task. */
-export interface TaskLabel {
-  id: string;
-  digest: string;
-  official: boolean;
-}
-
-/** All that a worker needs, as plain data. */
-export interface SweepProblem {
-  /** A hash of the other fields, under which a worker may keep what it built. */
-  id: string;
-  task?: TaskLabel;
+export interface SweepProblem extends Problem {
   rules: Rules;
   signature: NumberSignature;
   subject: Uint8Array;
@@ -35,16 +24,6 @@ export interface Shard {
 
 /** `failedAt` is the shard's lowest failing input. `digests` has one SHA-256 a block, if outputs are hashed. */
 export type ShardResult = { failedAt: number } | { checked: number; digests: string[] };
-
-/** Runs shards somewhere: on this machine's threads, or on other machines. */
-export interface ShardRunner {
-  /** How many shards it should be given at a time, to keep busy. */
-  readonly capacity: number;
-  run(problem: SweepProblem, shard: Shard, signal: AbortSignal): Promise<ShardResult>;
-  /** Told how far a sweep has come, for showing it elsewhere. */
-  noteProgress?(problem: SweepProblem, progress: Progress): void;
-  close(): Promise<void>;
-}
 
 /**
  * The domain's shards in the one order in which they are judged. Reversing the bits of the index spreads the

@@ -21,7 +21,7 @@ export interface Abi {
   input: "i32" | "f32";
   /** Whether the output buffer's address is passed as a second argument. */
   takesOut: boolean;
-  returns: "i32" | "f32";
+  returns: "i32" | "f32" | null;
   memory: MemoryRules;
   floatArithmetic: boolean;
 }

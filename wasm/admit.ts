@@ -70,7 +70,10 @@ function checkSignature(program: Program, abi: Abi): void {
   const show = ({ params, results }: FunctionType) =>
     `(${params.join(", ")}) -> ${results.join(", ") || "nothing"}`;
   const found = show(program.functions[program.entry].type);
-  const needed = show({ params: abi.takesOut ? [abi.input, "i32"] : [abi.input], results: [abi.returns] });
+  const needed = show({
+    params: abi.takesOut ? [abi.input, "i32"] : [abi.input],
+    results: abi.returns ? [abi.returns] : [],
+  });
   if (found !== needed) {
     throw unsupported(
       `"run" has the type ${found}, and this task calls it as ${needed}. Change its signature.`,

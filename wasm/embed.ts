@@ -33,7 +33,7 @@ export interface EmbedOptions {
 export interface EmbeddedCall {
   /** Must run before the first call, and again after a trap. */
   setUp: Code;
-  /** Calls `run` from the initial state, and leaves the result's bits as an i32. It traps on any fault. */
+  /** Calls `run` from the initial state, and leaves the result's bits as an i32 (0 for none). It traps on any fault. */
   call: Code;
 }
 
@@ -116,7 +116,7 @@ class Embedding {
       this.options.placeInput ?? [],
       this.#fuel?.fill() ?? [],
       run,
-      abi.returns === "f32" ? asm`i32.reinterpret_f32` : [],
+      abi.returns === "f32" ? asm`i32.reinterpret_f32` : abi.returns ? [] : asm`i32.const 0`,
       this.#fuel?.check() ?? [],
       this.#memory.afterCall(scope),
     ];

@@ -1,11 +1,13 @@
 // Many workers in one process, for the queue's benchmark. Each claims its shards checked without running them.
+
 import { serveQueues } from "../../harness/queue/worker.js";
-import type { ShardRunner } from "../../verifiers/shard.js";
+import type { PartRunner } from "../../verifiers/parts.js";
+import type { Shard } from "../../verifiers/shard.js";
 
 const [url, count] = process.argv.slice(2);
-const runner: ShardRunner = {
+const runner: PartRunner = {
   capacity: 1,
-  run: async (_problem, { count: checked }) => ({ checked, digests: [] }),
+  run: async (_problem, shard) => ({ checked: (shard as Shard).count, digests: [] }),
   close: async () => {},
 };
 

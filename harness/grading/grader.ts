@@ -7,8 +7,8 @@ import type { Source } from "../../compilers/source.js";
 import { scoreOf, type Task } from "../../tasks/machinery/task.js";
 import type { Attempt } from "../../tasks/machinery/task-verifier.js";
 import { LocalRunner } from "../../verifiers/local-runner.js";
-import type { ShardRunner } from "../../verifiers/shard.js";
-import type { SweepContext } from "../../verifiers/sweep.js";
+import type { PartRunner, ProofContext } from "../../verifiers/parts.js";
+
 import { type Progress, type Proof, VERIFIER_VERSION } from "../../verifiers/verdict.js";
 import { admit, admitted } from "../../wasm/admit.js";
 import type { Program } from "../../wasm/program.js";
@@ -27,7 +27,7 @@ export interface GraderOptions {
   /** Use the compiler that stays loaded between the user's commands. Never for recording or auditing a run. */
   warm?: boolean;
   /** Where sweeps run, in place of this machine's threads. The grader closes it. */
-  runner?: ShardRunner;
+  runner?: PartRunner;
 }
 
 export interface ScreenOptions {
@@ -73,7 +73,7 @@ export class Grader {
   readonly compiler: Compiler;
   /** The cache's folder. */
   readonly cache: string | null;
-  readonly #runner: ShardRunner;
+  readonly #runner: PartRunner;
   readonly #proofSlot = pLimit(PROOFS_AT_A_TIME);
   /** Apart from the sweep's threads, so that a score never waits for a proof. */
   readonly #screeners?: ThreadPool<ScreenJob, ScreenOutcome>;
@@ -136,7 +136,7 @@ export class Grader {
       const verifier = await sharedVerifier(task, this.cache);
       proof = await this.#proofSlot(() => {
         options.signal?.throwIfAborted();
-        return verifier.prove(admitted(module, task.abi), this.sweepContext(options));
+        return verifier.prove(admitted(module, task.abi), this.proofContext(options));
       });
       proofs.putJson(key, proof);
     }
@@ -179,7 +179,7 @@ export class Grader {
   }
 
   /** For running a sweep on this grader's threads, with its checkpoints. */
-  sweepContext({ signal, onProgress }: Pick<ProveOptions, "signal" | "onProgress"> = {}): SweepContext {
+  proofContext({ signal, onProgress }: Pick<ProveOptions, "signal" | "onProgress"> = {}): ProofContext {
     return {
       runner: this.#runner,
       checkpoints: new Cache(this.cache, "checkpoints"),

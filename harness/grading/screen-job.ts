@@ -1,3 +1,4 @@
+import { RecentlyUsed } from "../../base/recently-used.js";
 import { type Cancellable, throwIfCancelled } from "../../base/thread-pool.js";
 import { standIn } from "../../tasks/machinery/certificate.js";
 import type { Task } from "../../tasks/machinery/task.js";
@@ -17,16 +18,12 @@ export type ScreenOutcome =
   { cost: number; inputsChecked: number | null } | { counterexample: Counterexample } | { reason: string };
 
 /** Each holds a workload of some megabytes. */
-const KEPT_VERIFIERS = 12;
-const verifiers = new Map<string, Promise<TaskVerifier>>();
+const verifiers = new RecentlyUsed<Promise<TaskVerifier>>(12);
 
 /** This thread's verifier for a task. */
 export function sharedVerifier(task: Task, cache: string | null): Promise<TaskVerifier> {
   const key = JSON.stringify([task.digest, standIn(task, cache) !== undefined, task.definition.edges, cache]);
-  const verifier = verifiers.get(key) ?? verifierFor(task, cache);
-  verifiers.set(key, verifier);
-  if (verifiers.size > KEPT_VERIFIERS) verifiers.delete(verifiers.keys().next().value as string);
-  return verifier;
+  return verifiers.get(key, () => verifierFor(task, cache));
 }
 
 /** Admits, screens and costs one module on this thread. It is the entry point of the screening workers. */

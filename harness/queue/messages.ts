@@ -3,7 +3,7 @@ import { canonicalJson, sha256 } from "../../base/hash.js";
 import { RULES } from "../../rules/versions.js";
 import { loadTask } from "../../tasks/machinery/load.js";
 import { officialVersions } from "../../tasks/machinery/locate.js";
-import type { Shard, SweepProblem, TaskLabel } from "../../verifiers/shard.js";
+import { type Problem, type TaskLabel, withId } from "../../verifiers/parts.js";
 import { VERIFIER_VERSION } from "../../verifiers/verdict.js";
 import type { RunJob } from "../matrix/executor.js";
 import { PREFIX } from "./link.js";
@@ -17,11 +17,29 @@ export interface Terms {
   task?: TaskLabel;
 }
 
-/** The modules are named by their hashes. */
+/** The problem itself is under `problemKey`, once for all its parts. */
 export interface ShardMessage {
   terms: Terms;
-  problem: Omit<SweepProblem, "subject" | "reference"> & { subject: string; reference: string };
-  shard: Shard;
+  problemId: string;
+  part: object;
+}
+
+export function problemText(problem: Problem): string {
+  const fields = Object.entries(problem).map(([name, value]) => [
+    name,
+    value instanceof Uint8Array ? { base64: Buffer.from(value).toString("base64") } : value,
+  ]);
+  return JSON.stringify(Object.fromEntries(fields));
+}
+
+/** Its id is computed afresh. */
+export function problemOfText(text: string): Problem {
+  const fields = Object.entries<{ base64?: string } | null>(JSON.parse(text)).map(([name, value]) => [
+    name,
+    // A copy, since a Buffer may be a view of a much larger one, which would be sent to each thread.
+    value?.base64 === undefined ? value : new Uint8Array(Buffer.from(value.base64, "base64")),
+  ]);
+  return withId(Object.fromEntries(fields) as Problem);
 }
 
 /** A task that is not official travels as a snapshot of its folder, under `taskKey`. */
@@ -33,7 +51,7 @@ export interface RunMessage extends Pick<RunJob, "settings" | "matrix"> {
 export type Reply<Result> =
   { result: Result } | { again: true } | { refused: string; worker: { id: string; name: string } };
 
-export const moduleKey = (hash: string) => `${PREFIX}:module:${hash}`;
+export const problemKey = (id: string) => `${PREFIX}:problem:${id}`;
 export const taskKey = (digest: string) => `${PREFIX}:task:${digest}`;
 
 /** Everything put into Redis besides the queues expires, so that an abandoned job leaves nothing for good. */

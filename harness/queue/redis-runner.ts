@@ -1,29 +1,29 @@
 import { sha256 } from "../../base/hash.js";
-import type { Shard, ShardResult, ShardRunner, SweepProblem } from "../../verifiers/shard.js";
+import type { PartRunner, Problem } from "../../verifiers/parts.js";
 import type { Progress } from "../../verifiers/verdict.js";
 import { Board, POST_MS } from "./board.js";
 import { Dispatcher } from "./dispatcher.js";
 import { Link, type LinkOptions } from "./link.js";
-import { KEEP_SECONDS, moduleKey, type ShardMessage, termsFor } from "./messages.js";
+import { KEEP_SECONDS, problemKey, problemText, type ShardMessage, termsFor } from "./messages.js";
 
 const SHARDS_PER_THREAD = 8;
 const LEAST_CAPACITY = 32;
 
 /** What this runner knows of one sweep. */
 interface Known {
-  message: Omit<ShardMessage, "shard">;
+  message: Omit<ShardMessage, "part">;
   provided: Promise<void>;
   first?: { time: number; done: number };
   postedAt: number;
 }
 
 /** Runs shards on the workers of a Redis. */
-export class RedisRunner implements ShardRunner {
-  readonly #known = new WeakMap<SweepProblem, Known>();
+export class RedisRunner implements PartRunner {
+  readonly #known = new WeakMap<Problem, Known>();
   readonly #board: Board<"sweeps">;
   readonly #posted = new Set<string>();
 
-  private constructor(readonly dispatcher: Dispatcher<ShardMessage, ShardResult>) {
+  private constructor(readonly dispatcher: Dispatcher<ShardMessage, object>) {
     this.#board = new Board(dispatcher.link, "sweeps");
     dispatcher.link.onClose(() => Promise.all([...this.#posted].map((id) => this.#board.remove(id))));
   }
@@ -40,15 +40,15 @@ export class RedisRunner implements ShardRunner {
     return Math.max(LEAST_CAPACITY, SHARDS_PER_THREAD * this.threads);
   }
 
-  async run(problem: SweepProblem, shard: Shard, signal: AbortSignal): Promise<ShardResult> {
+  async run(problem: Problem, part: object, signal: AbortSignal): Promise<object> {
     const { message, provided } = this.#knownOf(problem);
     await provided;
-    const id = `${problem.id}-${shard.first}-${shard.count}`;
+    const id = `${problem.id}-${sha256(JSON.stringify(part))}`;
     const provide = () => this.#provide(problem);
-    return this.dispatcher.request({ id, group: problem.id, data: { ...message, shard }, provide }, signal);
+    return this.dispatcher.request({ id, group: problem.id, data: { ...message, part }, provide }, signal);
   }
 
-  noteProgress(problem: SweepProblem, { done, total }: Progress): void {
+  noteProgress(problem: Problem, { done, total }: Progress): void {
     const known = this.#knownOf(problem);
     const { id } = problem;
     const now = performance.now();
@@ -69,24 +69,18 @@ export class RedisRunner implements ShardRunner {
     return this.dispatcher.link.close();
   }
 
-  #knownOf(problem: SweepProblem): Known {
+  #knownOf(problem: Problem): Known {
     let known = this.#known.get(problem);
     if (!known) {
-      const hashes = { subject: sha256(problem.subject), reference: sha256(problem.reference) };
-      const message = { terms: termsFor(problem.task), problem: { ...problem, ...hashes } };
-      // If this fails, a worker asks for the modules, and the second attempt's error is reported.
+      const message = { terms: termsFor(problem.task), problemId: problem.id };
+      // If this fails, a worker asks for the problem, and the second attempt's error is reported.
       known = { message, provided: this.#provide(problem).catch(() => {}), postedAt: -Infinity };
       this.#known.set(problem, known);
     }
     return known;
   }
 
-  async #provide({ subject, reference }: SweepProblem): Promise<void> {
-    const { redis } = this.dispatcher.link;
-    await Promise.all(
-      [subject, reference].map((bytes) =>
-        redis.set(moduleKey(sha256(bytes)), Buffer.from(bytes), "EX", KEEP_SECONDS),
-      ),
-    );
+  async #provide(problem: Problem): Promise<void> {
+    await this.dispatcher.link.redis.set(problemKey(problem.id), problemText(problem), "EX", KEEP_SECONDS);
   }
 }

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { MachineError } from "../../base/errors.js";
 import { loadTask, type Task } from "../../tasks/machinery/load.js";
-import type { TaskLabel } from "../../verifiers/shard.js";
+import type { TaskLabel } from "../../verifiers/parts.js";
+
 import { secretsOf } from "../agent/secrets.js";
 import { localExecutor } from "../matrix/executor.js";
 import type { Agents } from "../run/crew.js";

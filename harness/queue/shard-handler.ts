@@ -1,9 +1,8 @@
 import { MachineError } from "../../base/errors.js";
-import { sha256 } from "../../base/hash.js";
-import type { ShardResult, ShardRunner } from "../../verifiers/shard.js";
-import { sweepProblem } from "../../verifiers/sweep.js";
+import { RecentlyUsed } from "../../base/recently-used.js";
+import type { PartRunner, Problem } from "../../verifiers/parts.js";
 import type { Link } from "./link.js";
-import { checkTerms, moduleKey, type Reply, type ShardMessage } from "./messages.js";
+import { checkTerms, problemKey, problemOfText, type Reply, type ShardMessage } from "./messages.js";
 
 const KEPT_PROBLEMS = 32;
 
@@ -11,41 +10,33 @@ const KEPT_PROBLEMS = 32;
 export class ShardHandler {
   shardsDone = 0;
   inputsChecked = 0;
-  readonly #problems = new Map<string, ReturnType<typeof sweepProblem>>();
+  readonly #problems = new RecentlyUsed<Promise<Problem | undefined>>(KEPT_PROBLEMS);
 
   constructor(
     readonly link: Link,
-    readonly runner: ShardRunner,
+    readonly runner: PartRunner,
   ) {}
 
-  async handle(
-    { terms, problem: named, shard }: ShardMessage,
-    leaving: AbortSignal,
-  ): Promise<Reply<ShardResult>> {
+  async handle({ terms, problemId, part }: ShardMessage, leaving: AbortSignal): Promise<Reply<object>> {
     checkTerms(terms);
-    let problem = this.#problems.get(named.id);
-    if (!problem) {
-      const [subject, reference] = await Promise.all(
-        [named.subject, named.reference].map((hash) => this.#module(hash)),
-      );
-      if (!subject || !reference) return { again: true };
-      const { id, ...parts } = named;
-      problem = sweepProblem({ ...parts, subject, reference });
-      if (problem.id !== id)
-        throw new MachineError("The job's problem is not the one that its name stands for.");
-      this.#problems.set(id, problem);
-      if (this.#problems.size > KEPT_PROBLEMS)
-        this.#problems.delete(this.#problems.keys().next().value as string);
+    let problem: Problem | undefined;
+    try {
+      problem = await this.#problems.get(problemId, () => this.#fetch(problemId));
+    } finally {
+      if (!problem) this.#problems.delete(problemId);
     }
-    const result = await this.runner.run(problem, shard, leaving);
+    if (!problem) return { again: true };
+    const result = await this.runner.run(problem, part, leaving);
     this.shardsDone++;
-    if ("checked" in result) this.inputsChecked += result.checked;
+    if ("checked" in result) this.inputsChecked += Number(result.checked);
     return { result };
   }
 
-  async #module(hash: string): Promise<Uint8Array | undefined> {
-    const bytes = await this.link.redis.getBuffer(moduleKey(hash));
-    // A copy, since a Buffer may be a view of a much larger one, which would be sent to each thread.
-    return bytes && sha256(bytes) === hash ? new Uint8Array(bytes) : undefined;
+  async #fetch(id: string): Promise<Problem | undefined> {
+    const text = await this.link.redis.get(problemKey(id));
+    if (text === null) return undefined;
+    const problem = problemOfText(text);
+    if (problem.id === id) return problem;
+    throw new MachineError("The job's problem is not the one that its name stands for.");
   }
 }

@@ -6,7 +6,8 @@ import { Worker } from "bullmq";
 import { messageOf } from "../../base/errors.js";
 import { manifest } from "../../base/package.js";
 import { LocalRunner } from "../../verifiers/local-runner.js";
-import type { ShardRunner } from "../../verifiers/shard.js";
+import type { PartRunner } from "../../verifiers/parts.js";
+
 import { VERIFIER_VERSION } from "../../verifiers/verdict.js";
 import { maskSecrets, secretsInEnvironment } from "../agent/secrets.js";
 import type { Agents } from "../run/crew.js";
@@ -29,7 +30,7 @@ export interface WorkerOptions {
   /** How long after this worker falls silent its jobs go to others. */
   stallSeconds: number;
   /** By default, `threads` threads of this machine. */
-  runner?: ShardRunner;
+  runner?: PartRunner;
   onNotice?: (text: string) => void;
 }
 

@@ -1,5 +1,6 @@
 import { sha256 } from "../../base/hash.js";
-import type { SweepContext } from "../../verifiers/sweep.js";
+import type { ProofContext } from "../../verifiers/parts.js";
+
 import { VERIFIER_VERSION } from "../../verifiers/verdict.js";
 import {
   CERTIFICATE_FILE,
@@ -21,7 +22,7 @@ export type CertifyOutcome =
 export async function certifyTask(
   task: Task,
   cache: string | null,
-  context: SweepContext,
+  context: ProofContext,
 ): Promise<CertifyOutcome> {
   const outcome = await (await verifierFor(task, null)).certify(givenOf(task).module, context);
   if (outcome.verdict === "wrong") {

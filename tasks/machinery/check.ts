@@ -3,7 +3,8 @@ import { sha256 } from "../../base/hash.js";
 import { seededRandom } from "../../base/random.js";
 import type { Compiler } from "../../compilers/compiler.js";
 import { languageOf } from "../../compilers/source.js";
-import type { SweepContext } from "../../verifiers/sweep.js";
+import type { ProofContext } from "../../verifiers/parts.js";
+
 import { admit, admitted } from "../../wasm/admit.js";
 import { mutantsOf } from "../../wasm/mutants.js";
 import type { Program } from "../../wasm/program.js";
@@ -54,7 +55,7 @@ class TaskChecks {
     readonly task: Task,
     readonly verifier: TaskVerifier,
     readonly grader: CheckGrader,
-    readonly context: SweepContext,
+    readonly context: ProofContext,
   ) {
     this.#folder = new TaskFolder(task.folder);
     this.#given = admitted(givenOf(task).module, task.abi);
@@ -186,7 +187,7 @@ async function findingOf(check: string, run: () => Promise<Outcome>): Promise<Fi
 export async function* checkTask(
   folder: TaskFolder,
   grader: CheckGrader,
-  context: SweepContext,
+  context: ProofContext,
 ): AsyncGenerator<Finding> {
   let task: Task | undefined;
   const pins = await findingOf("pins", async () => {

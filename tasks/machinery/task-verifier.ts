@@ -1,6 +1,6 @@
 import type { Charge } from "../../cost-model/meter.js";
-import type { TaskLabel } from "../../verifiers/shard.js";
-import type { SweepContext } from "../../verifiers/sweep.js";
+import type { ProofContext, TaskLabel } from "../../verifiers/parts.js";
+
 import type { Counterexample, Proof } from "../../verifiers/verdict.js";
 import type { Abi } from "../../wasm/abi.js";
 import type { Program } from "../../wasm/program.js";
@@ -42,13 +42,13 @@ export interface TaskVerifier {
   prepare?(): void;
   /** Tries the remembered inputs first, and skips any that is no input of the task. */
   screen(program: Program, remembered: readonly string[]): Screening;
-  prove(program: Program, context: SweepContext): Promise<Proof>;
+  prove(program: Program, context: ProofContext): Promise<Proof>;
   /** Throws a UsageError if `input` is no input of the task. */
   attempt(program: Program, input: string): Attempt;
   /** What is wrong with the task itself, if its oracle breaks a condition of its kind. */
-  brokenCondition?(context: Pick<SweepContext, "signal">): Promise<string | undefined>;
+  brokenCondition?(context: Pick<ProofContext, "signal">): Promise<string | undefined>;
   /** The given against the oracle, on the whole domain. */
-  certify(given: Uint8Array, context: SweepContext): Promise<Certification>;
+  certify(given: Uint8Array, context: ProofContext): Promise<Certification>;
 }
 
 /** Gives what `derive` would, perhaps from an earlier process. It must be plain data that the task alone decides. */

@@ -1,6 +1,7 @@
 import { UsageError } from "../../base/errors.js";
 import type { Source } from "../../compilers/source.js";
-import type { TaskLabel } from "../../verifiers/shard.js";
+import type { TaskLabel } from "../../verifiers/parts.js";
+
 import type { Definition } from "./kinds.js";
 import type { Materials } from "./task-verifier.js";
 

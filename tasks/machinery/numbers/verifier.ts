@@ -4,7 +4,8 @@ import { confirm, FailureFinder } from "../../../verifiers/numbers/failure-finde
 import { parseInput, readInput } from "../../../verifiers/numbers/notation.js";
 import { OneInputJudge, type Pairing } from "../../../verifiers/numbers/one-input.js";
 import { edgeInputs, spreadInputs } from "../../../verifiers/numbers/screen-inputs.js";
-import { type SweepContext, sweep, sweepProblem } from "../../../verifiers/sweep.js";
+import type { ProofContext } from "../../../verifiers/parts.js";
+import { sweep, sweepProblem } from "../../../verifiers/sweep.js";
 import type { Proof } from "../../../verifiers/verdict.js";
 import { admitted } from "../../../wasm/admit.js";
 import type { Mode } from "../../../wasm/embed.js";
@@ -71,7 +72,7 @@ export class NumberVerifier implements TaskVerifier {
     };
   }
 
-  async prove(program: Program, context: SweepContext): Promise<Proof> {
+  async prove(program: Program, context: ProofContext): Promise<Proof> {
     if (await this.#isProvenSymbolically(program, context.signal)) {
       return { verdict: "proven", inputsChecked: 2 ** this.#signature.domainBits };
     }
@@ -99,7 +100,7 @@ export class NumberVerifier implements TaskVerifier {
     return { ...ruling, cost: ruling.fault ? null : totalCost(meter.read(judge.subject.memory)) };
   }
 
-  certify(given: Uint8Array, context: SweepContext): Promise<Certification> {
+  certify(given: Uint8Array, context: ProofContext): Promise<Certification> {
     const { oracle } = this.materials.modules;
     const problem = sweepProblem({
       task: this.materials.label,

@@ -1,5 +1,6 @@
 import { MachineError } from "../../../base/errors.js";
 import { Meter, totalCost } from "../../../cost-model/meter.js";
+import type { ProofContext } from "../../../verifiers/parts.js";
 import type { TokenSpec } from "../../../verifiers/prover/problems.js";
 import { checkSpec, proveStep } from "../../../verifiers/prover/prover.js";
 import { batchOf } from "../../../verifiers/strings/batch.js";
@@ -9,7 +10,7 @@ import { screenStrings } from "../../../verifiers/strings/screen-strings.js";
 import { type Reading, SpecReader } from "../../../verifiers/strings/spec-reader.js";
 import { StepDriver } from "../../../verifiers/strings/step-driver.js";
 import { tokenClasses } from "../../../verifiers/strings/token-classes.js";
-import type { SweepContext } from "../../../verifiers/sweep.js";
+
 import type { Counterexample, Proof } from "../../../verifiers/verdict.js";
 import { admitted } from "../../../wasm/admit.js";
 import type { Program } from "../../../wasm/program.js";
@@ -18,7 +19,7 @@ import { notationOf, tokenSpecOf } from "./definition.js";
 import type { StringDefinition } from "./schema.js";
 import { workloadBatch } from "./workload.js";
 
-type Context = Pick<SweepContext, "signal">;
+type Context = Pick<ProofContext, "signal">;
 
 export class StringVerifier implements TaskVerifier {
   readonly #spec: TokenSpec;
