@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { sha256 } from "../base/hash.js";
 import { type Source, textSource } from "../compilers/source.js";
+import type { Said } from "../harness/agent/said.js";
 import type { RunConfig, RunSettings, TaskIdentity } from "../harness/run/config.js";
 import { runPath, storeModule, storeSource } from "../harness/run/folder.js";
 import { readLedger } from "../harness/run/ledger.js";
@@ -33,7 +34,10 @@ export interface MadeRun {
   /** Recorded just before the run ends. */
   events?: RunEvent[];
   endSeconds?: number;
+  /** The agent's output. Without `messages`, the run is like one from before there were any. */
   transcript?: string;
+  /** In the order of their times. Each stands after the submissions up to its time. */
+  messages?: (Said & { seconds: number })[];
   complete?: boolean;
 }
 
@@ -63,6 +67,11 @@ function eventsOf(folder: string, made: MadeSubmission, submission: number, give
   if (verdict === "wrong") events.push({ type: "proved", moduleSha256, result: { verdict, counterexample } });
   if (verdict === "proven") events.push({ type: "proved", moduleSha256, result: { verdict, inputsChecked } });
   return events;
+}
+
+function messageLine(said: Said & { seconds: number }, rows: TimedEvent[]): string {
+  const afterRow = rows.findLastIndex(({ time }) => time.seconds <= said.seconds) + 1;
+  return `${JSON.stringify({ schema: 1, afterRow, activeSeconds: said.seconds, ...said })}\n`;
 }
 
 /** Writes a run in the stored format, quickly and without grading anything. Returns the folder. */
@@ -129,9 +138,14 @@ export function makeRun(folder: string, made: MadeRun = {}): string {
   };
   add(...(made.events ?? []));
   writeFileSync(runPath(folder, "transcript"), transcript);
+  const messages = made.messages?.map((said) => messageLine(said, rows)).join("");
+  if (messages) writeFileSync(runPath(folder, "messages"), messages);
   if (made.complete ?? true) {
-    const pinned = { bytes: Buffer.byteLength(transcript), sha256: sha256(transcript) };
-    add({ type: "ended", reason: "finished" }, { type: "completed", transcript: pinned });
+    const pin = (text: string) => ({ bytes: Buffer.byteLength(text), sha256: sha256(text) });
+    add(
+      { type: "ended", reason: "finished" },
+      { type: "completed", transcript: pin(transcript), ...(messages && { messages: pin(messages) }) },
+    );
   }
   writeLedger(folder, config, rows, UNFLUSHED);
   return folder;

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type AgentEvent, FAILURE_CAUSES } from "./agent.js";
+import { saidSchema } from "./said.js";
 
 const name = z.string().max(200);
 const detail = z.string().transform((text) => text.slice(0, 2000));
@@ -21,6 +22,7 @@ const ending = z.discriminatedUnion("kind", [
 const event: z.ZodType<AgentEvent> = z.discriminatedUnion("type", [
   // The id will stand on a command line.
   z.object({ type: z.literal("session"), id: name.regex(/^\w[\w.:-]*$/) }),
+  z.object({ type: z.literal("said"), said: saidSchema }),
   z.object({ type: z.literal("served"), model: name.optional(), effort: name.optional() }),
   z.object({ type: z.literal("call"), id: name, ...modelTotal }),
   z.object({

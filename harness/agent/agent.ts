@@ -1,3 +1,4 @@
+import type { Said } from "./said.js";
 import type { Launch, Place } from "./sandbox.js";
 import type { Prices, Tokens, Usage } from "./usage.js";
 
@@ -67,6 +68,8 @@ export type Ending =
 /** What an adapter finds in its CLI's output. */
 export type AgentEvent =
   | { type: "session"; id: string }
+  /** A piece of the transcript. */
+  | { type: "said"; said: Said }
   /** What answered in the main conversation. Helpers that a CLI runs on other models are left out. */
   | { type: "served"; model?: string; effort?: string }
   /** One model call of this turn. A later event with the same id replaces it. */
@@ -92,6 +95,8 @@ export interface StreamReader {
   readErrors?(text: string): Iterable<AgentEvent>;
   /** Finds what the CLI writes only to its own files. Called every few seconds, and after the exit. */
   poll?(): Iterable<AgentEvent>;
+  /** Gives what it still holds back, once the CLI has gone. */
+  close?(): Iterable<AgentEvent>;
 }
 
 /** All that the harness knows of an agent. `runTurn` drives it. */

@@ -1,5 +1,6 @@
 import type { AgentEvent, AgentOptions, Ending, Session } from "./agent.js";
 import { isSameModel } from "./model-names.js";
+import type { Said } from "./said.js";
 import type { Exit } from "./sandbox.js";
 import type { Usage } from "./usage.js";
 import { UsageMeter } from "./usage-meter.js";
@@ -7,6 +8,7 @@ import { UsageMeter } from "./usage-meter.js";
 /** What a run records of a turn. */
 export type TurnEvent =
   | { type: "session"; session: Session }
+  | { type: "said"; said: Said }
   /** Sent when either changes. */
   | { type: "served"; model?: string; effort?: string }
   /** The total of the whole run: keep the last, and never add them. */
@@ -52,6 +54,7 @@ export class TurnRecord {
       case "total":
         this.#meter.total(event.models, event.of === "session" ? this.#session?.usageBefore : undefined);
         return this.#changedUsage();
+      case "said":
       case "wait":
         return event;
       case "end":

@@ -1,4 +1,5 @@
 import { realpathSync } from "node:fs";
+import { StringDecoder } from "node:string_decoder";
 import type { AgentEvent, ConfiguredAgent, Ending, Turn } from "./agent.js";
 import { wellFormedEvents } from "./agent-events.js";
 import { reclaimFolder } from "./agent-folder.js";
@@ -58,6 +59,8 @@ export async function runTurn(
 
   function take(read: () => Iterable<AgentEvent> | undefined): void {
     for (const found of wellFormedEvents(read)) {
+      // A key may have come from a log, or in pieces that only the reader has joined.
+      if (found.type === "said") found.said.text = maskSecrets(found.said.text, secrets);
       const event = record.take(found);
       if (event) onEvent(event);
     }
@@ -71,14 +74,19 @@ export async function runTurn(
   }
 
   function poll(): void {
-    guarded(() => take(() => reader?.poll?.()));
+    guarded(() => {
+      currentSecrets();
+      take(() => reader?.poll?.());
+    });
   }
 
   async function readOutput(): Promise<void> {
     const lines = new JsonLines();
+    const decoder = new StringDecoder();
     for await (const bytes of maskedChunks(program.stdout, currentSecrets)) {
       await onOutput("stdout", bytes);
       if (reader) for (const line of lines.push(bytes)) take(() => reader.read(line));
+      else onEvent({ type: "said", said: { kind: "output", text: decoder.write(bytes) } });
     }
     for (const line of lines.end()) take(() => reader?.read(line));
   }
@@ -104,6 +112,7 @@ export async function runTurn(
   });
   const stopped = signal?.aborted;
   poll();
+  guarded(() => take(() => reader?.close?.()));
   for (const folder of folders) {
     if (!(await scrubFolder(folder, currentSecrets()))) onEvent({ type: "unscrubbed" });
   }

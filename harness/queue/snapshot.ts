@@ -111,7 +111,7 @@ export class SnapshotWriter {
     if (before?.stamp === stamp) return before.chunks;
     // The transcript only grows, and can be too long to read again each time.
     const chunks =
-      before && path === RUN_FILES.transcript
+      before && (path === RUN_FILES.transcript || path === RUN_FILES.messages)
         ? before.chunks.slice(0, Math.floor(before.size / CHUNK_BYTES))
         : [];
     for await (const bytes of readChunks(this.folder, path, chunks.length * CHUNK_BYTES, this.secrets)) {

@@ -5,6 +5,7 @@ import { UNSCRUBBED } from "../agent/scrub.js";
 import { runTurn, type TurnEvent } from "../agent/turn.js";
 import { NO_USAGE, totalTokens, type Usage } from "../agent/usage.js";
 import type { Budget } from "./budget.js";
+import type { Collector } from "./collector.js";
 import type { Recorder } from "./recorder.js";
 import { Transcript } from "./transcript.js";
 
@@ -20,8 +21,7 @@ export interface AgentSetup {
   sandbox: Sandbox;
   place: Place;
   budget: Budget;
-  /** Takes in whatever the workspace holds now. */
-  collect(): void;
+  collector: Collector;
   /** Stops the agent. */
   signal: AbortSignal;
 }
@@ -55,7 +55,7 @@ export class AgentDriver {
 
       const before = { tokens: this.#tokens(), submissions: state.submissions.length };
       const ending = await this.#turn();
-      this.#setup.collect();
+      this.#setup.collector.drain();
       const worked = this.#tokens() > before.tokens || state.submissions.length > before.submissions;
       fruitless = worked ? 0 : fruitless + 1;
       if (mayHaveLostConversation && !worked && ending.kind === "failed" && ending.cause === "agent-error") {
@@ -104,12 +104,12 @@ export class AgentDriver {
   }
 
   async #turn(): Promise<Ending> {
-    const { state, folder } = this.#recorder;
+    const { state } = this.#recorder;
     const { agent, sandbox, place, budget, signal } = this.#setup;
     const session = this.#conversationIsLost ? undefined : state.conversation;
     const prompt = session ? "continuePrompt" : "prompt";
     this.#recorder.record({ type: "turn-started", prompt });
-    const transcript = new Transcript(folder);
+    const transcript = new Transcript(this.#recorder);
     try {
       const turn = {
         ...place,
@@ -120,7 +120,7 @@ export class AgentDriver {
       return await runTurn(agent, sandbox, turn, {
         usage: this.#usage(),
         signal,
-        onEvent: (event) => this.#take(event),
+        onEvent: (event) => this.#take(event, transcript),
         onOutput: (stream, bytes) => {
           budget.noteActivity();
           transcript.append(stream, bytes);
@@ -150,9 +150,14 @@ export class AgentDriver {
     this.#recorder.record({ type: "turn-ended", outcome: ending.kind, detail });
   }
 
-  #take(event: TurnEvent): void {
+  #take(event: TurnEvent, transcript: Transcript): void {
     const recorder = this.#recorder;
     switch (event.type) {
+      case "said":
+        // What a command submitted must stand before its output, however soon the next one follows.
+        if (event.said.kind === "output" && event.said.call) this.#setup.collector.poll();
+        transcript.say(event.said);
+        break;
       case "session":
         this.#conversationIsLost = false;
         recorder.record({ type: "conversation", ...event.session });

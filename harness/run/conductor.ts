@@ -22,7 +22,7 @@ import { unrecordedMismatch } from "./served.js";
 import type { RunState } from "./state.js";
 import { type RunStatus, statusOf } from "./status.js";
 import { type RunGrader, SubmissionQueue } from "./submission-queue.js";
-import { hashTranscript } from "./transcript.js";
+import { sealTranscript } from "./transcript.js";
 
 const POLL_MS = 200;
 const REPORT_MS = 1000;
@@ -163,7 +163,7 @@ export class Conductor {
     const polling = this.#every(POLL_MS, poll);
     let reason: string | undefined;
     try {
-      reason = await this.#awaitAuthor(budget, () => collector.drain());
+      reason = await this.#awaitAuthor(budget, collector);
     } finally {
       clearInterval(polling);
       clearImmediate(backlog);
@@ -174,7 +174,7 @@ export class Conductor {
     recorder.record({ type: "ended", reason: reason ?? reached ?? "stopped" });
   }
 
-  async #awaitAuthor(budget: Budget, collect: () => void): Promise<string | undefined> {
+  async #awaitAuthor(budget: Budget, collector: Collector): Promise<string | undefined> {
     const { crew } = this.#conduct;
     const { signal } = this.#stopAgent;
     if (!crew) {
@@ -197,7 +197,7 @@ export class Conductor {
       hidden: [dirname(folder), folder, ...(withoutGiven ? [task.folder] : [])],
       withoutGiven,
     };
-    this.#driver = new AgentDriver(this.#recorder, { ...crew, place, budget, collect, signal });
+    this.#driver = new AgentDriver(this.#recorder, { ...crew, place, budget, collector, signal });
     return this.#driver.drive();
   }
 
@@ -210,7 +210,7 @@ export class Conductor {
           `Nothing is lost. Put that right, then run \`jbench resume ${folder}\`.`,
       );
     }
-    this.#recorder.record({ type: "completed", transcript: await hashTranscript(folder) });
+    this.#recorder.record({ type: "completed", ...(await sealTranscript(folder)) });
   }
 
   #every(milliseconds: number, work: () => void): NodeJS.Timeout {

@@ -219,7 +219,11 @@ it("writes no key anywhere in a run", async () => {
 it("writes no key that was only typed into the command", async () => {
   const key = "0123456789abcdefghij";
   const run = await rig.run([`OTHER_KEY=${key} env`]);
-  expect(filesWith(run.folder, "OTHER_KEY=***").sort()).toEqual(["run.json", "transcript.log"]);
+  expect(filesWith(run.folder, "OTHER_KEY=***").sort()).toEqual([
+    "messages.jsonl",
+    "run.json",
+    "transcript.log",
+  ]);
   expect(filesWith(run.folder, key)).toEqual([]);
 });
 

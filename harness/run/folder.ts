@@ -14,6 +14,7 @@ export const RUN_FILES = {
   modules: "modules",
   task: "task",
   transcript: "transcript.log",
+  messages: "messages.jsonl",
   agentErrors: "agent-errors.log",
   workspace: "workspace",
   home: "home",

@@ -5,7 +5,7 @@ import type { RunConfig } from "./config.js";
 import { type Disclosure, disclosuresOf } from "./disclosures.js";
 import { runPath, type StoredSource } from "./folder.js";
 import { type Ledger, readLedger } from "./ledger.js";
-import type { EventOf, RunTime } from "./rows.js";
+import type { EventOf, FileHash, RunTime } from "./rows.js";
 import { RunState, type Submission, type TimedUsage } from "./state.js";
 import { DamageError } from "./stored-json.js";
 
@@ -56,7 +56,9 @@ export interface Run {
   endReason: string | null;
   openings: EventOf<"opened">[];
   served: { model: string | null; effort: string | null }[];
-  transcript: { bytes: number; sha256: string } | null;
+  /** The seals of the agent's output and of its messages. `readTranscript` reads them. */
+  transcript: FileHash | null;
+  messages: FileHash | null;
 }
 
 export function gradeOf(
@@ -108,6 +110,7 @@ export function summarize(folder: string, state: RunState, head: string): Run {
     openings: state.openings,
     served: state.served.map(({ model, effort }) => ({ model, effort })),
     transcript: state.completed?.transcript ?? null,
+    messages: state.completed?.messages ?? null,
   };
 }
 

@@ -4,6 +4,7 @@ import { hashSchema } from "./stored-json.js";
 
 const count = z.int().nonnegative();
 const submission = z.int().positive();
+const fileHash = z.object({ bytes: count, sha256: hashSchema });
 const counterexample = z.object({ input: z.string(), expected: z.string(), actual: z.string() });
 
 export const usageSchema = z.object({
@@ -75,7 +76,8 @@ const eventSchema = z.discriminatedUnion("type", [
   /** Every submission that could lie on the curve is settled. */
   z.object({
     type: z.literal("completed"),
-    transcript: z.object({ bytes: count, sha256: hashSchema }),
+    transcript: fileHash,
+    messages: fileHash.optional(),
   }),
 ]);
 
@@ -100,6 +102,7 @@ export const rowSchema = z.intersection(
 
 export type RunEvent = z.infer<typeof eventSchema>;
 export type EventOf<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>;
+export type FileHash = z.infer<typeof fileHash>;
 export type Row = z.infer<typeof rowSchema>;
 export type RunTime = z.infer<typeof timeSchema>;
 export type ScreenResult = z.infer<typeof screenResult>;

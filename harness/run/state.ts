@@ -28,6 +28,7 @@ export class RunState {
   readonly served: EventOf<"served">[] = [];
   readonly invalid: EventOf<"invalid">[] = [];
   readonly disclosed: EventOf<"disclosed">[] = [];
+  rows = 0;
   time: RunTime = { seconds: 0, activeSeconds: 0 };
   /** How the agent's last turn ended, unless another has begun since. */
   lastOutcome?: string;
@@ -49,6 +50,7 @@ export class RunState {
       return "its time is earlier than that of the row before.";
     }
     if (time.activeSeconds > time.seconds) return "its active time exceeds its wall time.";
+    this.rows = row.row;
     this.time = time;
     this.completed = undefined;
 
