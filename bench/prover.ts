@@ -43,6 +43,7 @@ async function measureStyles(names: readonly string[]): Promise<void> {
     for (const file of ["v1/given.ts", "v1/plain.ts", ...styles.filter((style) => style.endsWith(".ts"))]) {
       const compiled = await compiler.compile(
         textSource("as", readFileSync(packageFile("tasks", name, file), "utf8")),
+        loadTask(name).abi.rules,
       );
       if ("reason" in compiled) throw new Error(compiled.reason);
       const printed = execFileSync(process.execPath, [fileURLToPath(import.meta.url), CHILD, name], {

@@ -29,7 +29,7 @@ async function attempt(path: string | undefined, options: Options): Promise<void
   const { file, task } = findTarget(path, options.task);
   const result = await withGrader({ blocking: true, warm: true }, async (grader) => {
     const read = readSourceFile(file);
-    const compiled = "reason" in read ? read : await grader.compile(read.source);
+    const compiled = "reason" in read ? read : await grader.compile(read.source, task.abi.rules);
     return "reason" in compiled ? compiled : grader.attempt(task, compiled.module, options.input);
   });
 

@@ -23,7 +23,7 @@ const compiler = new Compiler({ cache: null });
 afterAll(() => compiler.close());
 afterEach(() => vi.unstubAllEnvs());
 
-const compile = (language, text) => compiler.compile(textSource(language, text));
+const compile = (language, text) => compiler.compile(textSource(language, text), RULES_1);
 const runOf = ({ module }) => new WebAssembly.Instance(new WebAssembly.Module(module)).exports.run;
 
 /** Each triples its argument with OPERAND, which stands on line 3. */
@@ -37,7 +37,7 @@ describe.each(["as", "wat", ...(hasClang ? ["c"] : [])])("%s", (language) => {
   const clean = textSource(language, TRIPLE[language].replace("OPERAND", "x"));
 
   test("compiles to one admitted module, however the file is encoded, named or placed", async () => {
-    const expected = await compiler.compile(clean);
+    const expected = await compiler.compile(clean, RULES_1);
     expect(runOf(expected)(5)).toBe(15);
     expect(admit(expected.module, ABI).reason).toBeUndefined();
     expect(expected.toolchain).toMatch(/(assemblyscript|wabt|clang version) \d+\.\d+/);
@@ -55,14 +55,14 @@ describe.each(["as", "wat", ...(hasClang ? ["c"] : [])])("%s", (language) => {
     const compilations = saved.map((bytes, index) => {
       const path = join(folder, `-${index} ${clean.name.toUpperCase()}`);
       writeFileSync(path, bytes);
-      return compiler.compile(readSourceFile(path).source);
+      return compiler.compile(readSourceFile(path).source, RULES_1);
     });
     expect(await Promise.all(compilations)).toEqual(saved.map(() => expected));
   });
 
   test("an error shows the file, the line and its text", async () => {
     const text = TRIPLE[language].replace("OPERAND", "missing");
-    const { reason } = await compiler.compile({ ...textSource(language, text), name: "my $& file" });
+    const { reason } = await compiler.compile({ ...textSource(language, text), name: "my $& file" }, RULES_1);
     expect(reason).toMatch(/^my \$& file:3:\d+: error: .*missing/);
     expect(reason).toContain(text.split("\n")[2]);
   });
@@ -73,21 +73,23 @@ describe.each(["as", "wat", ...(hasClang ? ["c"] : [])])("%s", (language) => {
       const result = await compile(language, text);
       expect(result.reason ?? admit(result.module, ABI).reason).toMatch(/^.{20,10000}$/s);
     }
-    expect(runOf(await compiler.compile(clean))(1)).toBe(3);
+    expect(runOf(await compiler.compile(clean, RULES_1))(1)).toBe(3);
   });
 
   test("a module is kept in the cache", async () => {
     const cache = temporaryFolder();
     const [first, second] = [new Compiler({ cache }), new Compiler({ cache, seconds: 0 })];
-    const expected = await first.compile(clean);
-    expect(await second.compile(clean)).toEqual(expected);
+    const expected = await first.compile(clean, RULES_1);
+    expect(await second.compile(clean, RULES_1)).toEqual(expected);
     first.close();
   });
 });
 
 test("a ready module is taken as it is", async () => {
   const bytes = Uint8Array.of(1, 2, 3);
-  expect((await compiler.compile({ name: "a.wasm", language: "wasm", bytes })).module).toEqual(bytes);
+  expect((await compiler.compile({ name: "a.wasm", language: "wasm", bytes }, RULES_1)).module).toEqual(
+    bytes,
+  );
 });
 
 test("WAT is scored as written, to the full depth of nesting that is admitted", async () => {
@@ -141,10 +143,10 @@ test.each(["as", ...(hasClang ? ["c"] : [])])(
   async (language) => {
     const cache = temporaryFolder();
     const impatient = new Compiler({ cache, seconds: 0.5 });
-    await impatient.compile(textSource(language, "not a program"));
+    await impatient.compile(textSource(language, "not a program"), RULES_1);
     const entries = () => readdirSync(cache, { recursive: true });
     const before = entries();
-    expect(await impatient.compile(textSource(language, ENDLESS[language]))).toMatchObject({
+    expect(await impatient.compile(textSource(language, ENDLESS[language]), RULES_1)).toMatchObject({
       timedOut: true,
       reason: expect.stringContaining("more than 0.5 s"),
     });
@@ -155,10 +157,10 @@ test.each(["as", ...(hasClang ? ["c"] : [])])(
 
 test("closing fails a compile under way as the machine's fault, and the next one starts afresh", async () => {
   const own = new Compiler({ cache: null });
-  const endless = own.compile(textSource("as", ENDLESS.as));
+  const endless = own.compile(textSource("as", ENDLESS.as), RULES_1);
   own.close();
   await expect(endless).rejects.toThrow(MachineError);
-  expect((await own.compile(textSource("wat", "(module)"))).module).toHaveLength(8);
+  expect((await own.compile(textSource("wat", "(module)"), RULES_1)).module).toHaveLength(8);
   own.close();
 });
 

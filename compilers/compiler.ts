@@ -1,6 +1,7 @@
 import { Cache, defaultCacheFolder } from "../base/cache.js";
 import { sha256 } from "../base/hash.js";
 import { manifest } from "../base/package.js";
+import type { Rules } from "../rules/rules.js";
 import { oracleLimits } from "../wasm/limits.js";
 import type { Program } from "../wasm/program.js";
 import { readModule } from "../wasm/read-module.js";
@@ -24,8 +25,8 @@ export interface CompilerOptions {
 }
 
 /**
- * Turns sources into modules, without judging them. A module depends on the decoded text and the toolchain
- * alone. A fault of the source is a `reason`; a fault of the machine, such as a missing clang, is thrown.
+ * Turns sources into modules, without judging them. A module depends on the decoded text, the rules and the
+ * toolchain alone. A fault of the source is a `reason`; a fault of the machine, such as a missing clang, is thrown.
  */
 export class Compiler {
   readonly #cache: Cache;
@@ -43,15 +44,20 @@ export class Compiler {
     this.#process = new CompilerProcess(warm);
   }
 
-  async compile({ language, name, bytes }: Source): Promise<Compilation> {
+  async compile({ language, name, bytes }: Source, { layout }: Rules): Promise<Compilation> {
     if (language === "wasm") return { module: bytes, toolchain: "none" };
     const text = decodeText(bytes);
     const { name: toolchain, build } = this.#toolchainFor(language);
-    const key = JSON.stringify([manifest.version, LANGUAGES[language].flags, toolchain, sha256(text)]);
+    const key = JSON.stringify([
+      manifest.version,
+      LANGUAGES[language].flags(layout),
+      toolchain,
+      sha256(text),
+    ]);
     const cached = this.#cache.get(key);
     if (cached) return { module: new Uint8Array(cached), toolchain };
 
-    const result = await build(text, false);
+    const result = await build(text, { layout, debug: false });
     if ("reason" in result) {
       const place = new RegExp(`^solution\\${EXTENSIONS[language]}:`, "gm");
       return { ...result, reason: result.reason.replace(place, () => `${name}:`), toolchain };
@@ -66,7 +72,10 @@ export class Compiler {
     if (language === "wasm") return NO_SOURCE_MAP;
     const { mapLines } = LANGUAGES[language];
     if (mapLines) return mapLines(program, decodeText(bytes));
-    const twin = await this.#toolchainFor(language).build(decodeText(bytes), true);
+    const twin = await this.#toolchainFor(language).build(decodeText(bytes), {
+      layout: program.rules.layout,
+      debug: true,
+    });
     if ("reason" in twin || !twin.debug) return NO_SOURCE_MAP;
     return mapFromTwin(
       program,
@@ -88,7 +97,7 @@ export class Compiler {
       cache: this.#cache,
       seconds,
       signal: this.#closing.signal,
-      bundled: (text, debug) => this.#process.run({ language, text, seconds, debug }),
+      bundled: (text, target) => this.#process.run({ language, text, seconds, ...target }),
     });
   }
 }

@@ -1,9 +1,16 @@
 import type { Cache } from "../base/cache.js";
+import type { Layout } from "../rules/rules.js";
 import type { Program } from "../wasm/program.js";
 import type { Build } from "./build.js";
 import type { SourceMap } from "./source-map.js";
 
-export type Compile = (text: string, debug: boolean) => Promise<Build>;
+export interface Target {
+  layout: Layout;
+  /** Whether the build is to come with names and lines. */
+  debug: boolean;
+}
+
+export type Compile = (text: string, target: Target) => Promise<Build>;
 
 export interface Toolchain {
   /** With its version. Runs record it. */
@@ -38,7 +45,7 @@ export interface LanguageSupport {
   /** Roughly, for an audit's estimate. */
   secondsToCompile: number;
   /** All that decides a module, besides the text and the toolchain's name. */
-  flags: readonly string[];
+  flags(layout: Layout): readonly string[];
   declare(signature: Signature): string;
   /** Throws a MachineError if it needs a system program that is missing. */
   toolchain(context: ToolchainContext): Toolchain;

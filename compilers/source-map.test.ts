@@ -10,7 +10,7 @@ afterAll(() => compiler.close());
 
 async function mapped(language, lines) {
   const source = textSource(language, lines.join("\n"));
-  const { module, reason } = await compiler.compile(source);
+  const { module, reason } = await compiler.compile(source, RULES_1);
   expect(reason).toBeUndefined();
   const program = readModule(module, RULES_1, RULES_1.limits);
   const map = await compiler.sourceMap(source, program);

@@ -1,5 +1,6 @@
 import { textSource } from "../compilers/source.js";
 import type { Grader } from "../harness/grading/grader.js";
+import { RULES_1 } from "../rules/versions.js";
 import { loadTask } from "../tasks/machinery/load.js";
 import { type ColorHexVariant, colorHexWat } from "./color-hex-solutions.js";
 import { identityOf } from "./made-up-results.js";
@@ -11,7 +12,7 @@ export async function screenedSolution(
   variant: ColorHexVariant,
 ): Promise<Omit<MadeSubmission, "seconds">> {
   const source = textSource("wat", colorHexWat(variant));
-  const built = await grader.compile(source);
+  const built = await grader.compile(source, RULES_1);
   if ("reason" in built) throw new Error(built.reason);
   const { score, cost } = await grader.screen(loadTask("color-hex@1"), built.module);
   if (score === null) throw new Error("The solution must pass the screen.");

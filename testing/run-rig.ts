@@ -74,7 +74,7 @@ export class RunRig {
   options(overrides: Partial<RunGrader> = {}): RunOptions {
     const { grader } = this;
     const shared: RunGrader = {
-      compile: (source) => grader.compile(source),
+      compile: (...args) => grader.compile(...args),
       screen: (...args) => grader.screen(...args),
       prove: (...args) => grader.prove(...args),
       close: async () => undefined,

@@ -48,7 +48,7 @@ export async function compileAll(
 ): Promise<(Implementation & { module: Uint8Array })[]> {
   const compiled = [];
   for (const implementation of implementationsOf(task)) {
-    const compilation = await grader.compile(implementation.source);
+    const compilation = await grader.compile(implementation.source, task.abi.rules);
     if ("reason" in compilation)
       throw new Error(`${implementation.name} does not compile. ${compilation.reason}`);
     compiled.push({ ...implementation, module: compilation.module });

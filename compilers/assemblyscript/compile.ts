@@ -2,6 +2,7 @@ import { decode } from "@jridgewell/sourcemap-codec";
 import asc, { type DiagnosticMessage } from "assemblyscript/asc";
 import binaryen from "binaryen";
 import { type Build, failed } from "../build.js";
+import type { Target } from "../language.js";
 import type { DebugInfo } from "../source-map.js";
 import { assemblyScript } from "./language.js";
 
@@ -11,7 +12,7 @@ const ERROR_CATEGORY = 3;
 const FILE_NOT_FOUND = 6054;
 
 /** The compiler sees a file system of one file, so it finds no configuration, transform or import. */
-export async function compileAssemblyScript(text: string, debug: boolean): Promise<Build> {
+export async function compileAssemblyScript(text: string, { layout, debug }: Target): Promise<Build> {
   const errors: string[] = [];
   let module: Uint8Array | undefined;
   let info: DebugInfo | undefined;
@@ -19,7 +20,7 @@ export async function compileAssemblyScript(text: string, debug: boolean): Promi
   // --debug would keep the names too, but it changes the code.
   const keepModule = { afterCompile: (compiled: binaryen.Module) => (optimised = compiled) };
   const { error } = await asc.main(
-    [ENTRY, ...assemblyScript.flags, "--outFile", OUTPUT, ...(debug ? ["--sourceMap"] : [])],
+    [ENTRY, ...assemblyScript.flags(layout), "--outFile", OUTPUT, ...(debug ? ["--sourceMap"] : [])],
     {
       transforms: [keepModule as never],
       readFile: (name) => (name === ENTRY ? text : null),

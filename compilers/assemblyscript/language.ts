@@ -12,8 +12,9 @@ export const assemblyScript: LanguageSupport = {
   grammar: "typescript",
   hasPlainStart: true,
   secondsToCompile: 0.5,
-  flags: words(`
-    -O3 --runtime stub --enable simd --noAssert --use abort= --uncheckedBehavior always --memoryBase 1024`),
+  flags: ({ dataStart }) =>
+    words(`
+    -O3 --runtime stub --enable simd --noAssert --use abort= --uncheckedBehavior always --memoryBase ${dataStart}`),
   declare: ({ params, result = "void" }) =>
     `export function run(${params.map(([name, type]) => `${name}: ${TYPES[type]}`).join(", ")}): ${result}`,
   toolchain: ({ bundled }) => ({

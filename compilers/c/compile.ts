@@ -3,8 +3,9 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { MachineError } from "../../base/errors.js";
+import type { Layout } from "../../rules/rules.js";
 import { type Build, COMPILE_MEMORY_MB, failed, timedOut } from "../build.js";
-import { words } from "../language.js";
+import { type Target, words } from "../language.js";
 import { CLANG_ENVIRONMENT, type Clang } from "./find-clang.js";
 
 /** The features are listed on top of `mvp`, since each release of clang turns on more by default. */
@@ -12,8 +13,10 @@ export const CLANG_FLAGS = words(`
   --target=wasm32 -O3 -ffp-contract=off -nostdlib -ffreestanding
   -mcpu=mvp -msimd128 -mnontrapping-fptoint -msign-ext -mmultivalue -mmutable-globals`);
 
-export const LINKER_FLAGS = words(`
-  --no-entry --export-if-defined=run --stack-first -z stack-size=672 --global-base=1024`);
+/** The stack is the scratch. */
+export const linkerFlags = ({ scratchEnd, dataStart }: Layout): string[] =>
+  words(`
+  --no-entry --export-if-defined=run --stack-first -z stack-size=${scratchEnd} --global-base=${dataStart}`);
 
 const MAX_MESSAGE_LENGTH = 2 ** 16;
 
@@ -37,7 +40,7 @@ const ADVICE: readonly [RegExp, string][] = [
 export async function compileC(
   text: string,
   clang: Clang,
-  { seconds, signal, debug }: { seconds: number; signal: AbortSignal; debug: boolean },
+  { seconds, signal, layout, debug }: Target & { seconds: number; signal: AbortSignal },
 ): Promise<Build> {
   const folder = mkdtempSync(join(tmpdir(), "jbench-c-"));
   const limits = { folder, seconds, deadline: performance.now() + seconds * 1000, signal };
@@ -52,7 +55,7 @@ export async function compileC(
     ];
     const compile = [clang.compiler, ...CLANG_FLAGS, ...confined, ...(debug ? DEBUG_FLAGS : [])];
     // Linking is a step of its own, or clang would run whatever wasm-opt it finds.
-    const link = [clang.linker, ...LINKER_FLAGS, ...(debug ? [] : ["--strip-all"])];
+    const link = [clang.linker, ...linkerFlags(layout), ...(debug ? [] : ["--strip-all"])];
     const failure =
       (await run([...compile, "-xc", "-c", "-", "-o", "solution.o"], text, limits)) ??
       (await run([...link, "solution.o", "-o", "solution.wasm"], "", limits));

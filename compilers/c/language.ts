@@ -1,5 +1,5 @@
 import type { LanguageSupport } from "../language.js";
-import { CLANG_FLAGS, compileC, LINKER_FLAGS } from "./compile.js";
+import { CLANG_FLAGS, compileC, linkerFlags } from "./compile.js";
 import { findClang } from "./find-clang.js";
 
 const TYPES = {
@@ -17,11 +17,14 @@ export const c: LanguageSupport = {
   grammar: "c",
   hasPlainStart: true,
   secondsToCompile: 0.2,
-  flags: [...CLANG_FLAGS, ...LINKER_FLAGS],
+  flags: (layout) => [...CLANG_FLAGS, ...linkerFlags(layout)],
   declare: ({ params, result }) =>
     `${result ? TYPES[result] : "void "}run(${params.map(([name, type]) => TYPES[type] + name).join(", ")})`,
   toolchain({ cache, seconds, signal }) {
     const clang = findClang(cache);
-    return { name: clang.version, build: (text, debug) => compileC(text, clang, { seconds, signal, debug }) };
+    return {
+      name: clang.version,
+      build: (text, target) => compileC(text, clang, { seconds, signal, ...target }),
+    };
   },
 };

@@ -2,15 +2,14 @@ import type { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { MachineError, messageOf } from "../../base/errors.js";
 import type { Build } from "../build.js";
+import type { Target } from "../language.js";
 import type { TextLanguage } from "../languages.js";
 import type { DebugInfo } from "../source-map.js";
 
-export interface Job {
+export interface Job extends Target {
   language: TextLanguage;
   text: string;
   seconds: number;
-  /** Whether the build is to come with names and lines. */
-  debug: boolean;
 }
 
 /** Jobs and replies cross as lines of JSON, and replies keep the order of their jobs. */

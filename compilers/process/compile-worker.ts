@@ -7,8 +7,8 @@ import type { Job } from "./channel.js";
 
 const port = parentPort as MessagePort;
 
-port.on("message", async ({ language, text, debug }: Job) => {
+port.on("message", async ({ language, text, layout, debug }: Job) => {
   const compile = (await LANGUAGES[language].loadBundled?.()) as Compile;
   port.postMessage("started");
-  port.postMessage(await compile(text, debug));
+  port.postMessage(await compile(text, { layout, debug }));
 });

@@ -1,6 +1,7 @@
 import { chmodSync, mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { RULES_1 } from "../../rules/versions.js";
 import { temporaryFolder } from "../../testing/cli.js";
 import { processesWith } from "../../testing/processes.js";
 import { until } from "../../testing/run-rig.js";
@@ -27,7 +28,7 @@ describe.runIf(process.platform === "linux")("the warm compiler", () => {
 
   async function expectToCompile(options = { warm: true }, meanwhile = () => {}) {
     const compiler = new Compiler({ cache: null, ...options });
-    const compiling = compiler.compile(textSource("wat", "(module (memory 1))"));
+    const compiling = compiler.compile(textSource("wat", "(module (memory 1))"), RULES_1);
     await meanwhile();
     expect((await compiling).module).toHaveLength(13);
     compiler.close();

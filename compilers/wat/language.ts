@@ -10,7 +10,7 @@ export const wat: LanguageSupport = {
   grammar: "wasm",
   hasPlainStart: false,
   secondsToCompile: 0.02,
-  flags: [],
+  flags: () => [],
   declare: ({ params, result }) =>
     `(func (export "run") (param ${params.map(([, type]) => typeOf(type)).join(" ")})${result ? ` (result ${typeOf(result)})` : ""} …)`,
   toolchain: ({ bundled }) => ({ name: `wabt ${manifest.dependencies.wabt}`, build: bundled }),

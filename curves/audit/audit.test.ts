@@ -14,6 +14,7 @@ import { textSource } from "../../compilers/source.js";
 import { Grader, withGrader } from "../../harness/grading/grader.js";
 import { modulePath, sourcePath } from "../../harness/run/folder.js";
 import { readRun } from "../../harness/run/read-run.js";
+import { RULES_1 } from "../../rules/versions.js";
 import { copyTask, loadTask } from "../../tasks/machinery/load.js";
 import { jbench, temporaryFolder } from "../../testing/cli.js";
 import { colorHexWat, RARE_COLOR } from "../../testing/color-hex-solutions.js";
@@ -33,7 +34,7 @@ beforeAll(async () => {
   honest = await gradedRun(grader, [{ padding: 20 }, { padding: 10 }, { padding: 0 }]);
   wrongOnce = await screenedSolution(grader, { padding: 10, wrongOn: RARE_COLOR });
   const source = textSource("wat", colorHexWat({ wrongOn: 0 }));
-  wrongAlways = { ...wrongOnce, source, ...(await grader.compile(source)) };
+  wrongAlways = { ...wrongOnce, source, ...(await grader.compile(source, RULES_1)) };
 });
 afterAll(() => grader.close());
 

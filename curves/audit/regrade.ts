@@ -53,7 +53,7 @@ export class Regrader {
     if (isGiven && moduleSha256 === sha256(givenOf(task).module)) return this.#count("sources");
     let built: Compilation;
     try {
-      built = await this.grader.compile(readStoredSource(claim.folder, claim));
+      built = await this.grader.compile(readStoredSource(claim.folder, claim), task.abi.rules);
     } catch (error) {
       const needsSystemProgram = language !== "wasm" && !LANGUAGES[language].loadBundled;
       const lacksCompiler =

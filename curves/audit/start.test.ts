@@ -14,7 +14,7 @@ const task = loadTask("color-hex@1");
 const given = { ...task.given, score: 0, cost: task.givenCost };
 
 async function scored(source) {
-  const { module } = await grader.compile(source);
+  const { module } = await grader.compile(source, task.abi.rules);
   const { score, cost } = await grader.screen(task, module);
   return { source, module, score, cost };
 }

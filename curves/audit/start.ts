@@ -31,7 +31,7 @@ export async function startProblem(
   const givenModule = sha256(givenOf(task).module);
   const build = async (source: Source) => {
     if (sha256(source.bytes) === sha256(givenOf(task).source.bytes)) return givenModule;
-    const built = await grader.compile(source).catch((error) => {
+    const built = await grader.compile(source, task.abi.rules).catch((error) => {
       // A compiler that is not installed is noted when the sources are rebuilt.
       if (error instanceof MachineError || error instanceof UsageError) return undefined;
       throw error;
@@ -58,7 +58,7 @@ async function realStart(task: Task, stated: StatedStart, grader: AuditGrader): 
   if (stated.start === "plain" && stated.language === "wat") {
     // Compiled by the audit's own grader, which reads no cache.
     const plain = await realStart(task, { start: "plain", language: "as" }, grader);
-    const built = plain && (await grader.compile(plain));
+    const built = plain && (await grader.compile(plain, task.abi.rules));
     return built && "module" in built ? textSource("wat", await disassemble(built.module)) : undefined;
   }
   try {

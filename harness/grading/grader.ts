@@ -4,6 +4,7 @@ import { sha256 } from "../../base/hash.js";
 import { ThreadPool } from "../../base/thread-pool.js";
 import { type Compilation, Compiler } from "../../compilers/compiler.js";
 import type { Source } from "../../compilers/source.js";
+import type { Rules } from "../../rules/rules.js";
 import { scoreOf, type Task } from "../../tasks/machinery/task.js";
 import type { Attempt } from "../../tasks/machinery/task-verifier.js";
 import { LocalRunner } from "../../verifiers/local-runner.js";
@@ -93,8 +94,8 @@ export class Grader {
       this.#screeners = new ThreadPool("harness/grading/screen-job.js", { threads, abortEndsThread: true });
   }
 
-  compile(source: Source): Promise<Compilation> {
-    return this.compiler.compile(source);
+  compile(source: Source, rules: Rules): Promise<Compilation> {
+    return this.compiler.compile(source, rules);
   }
 
   /** Gives `screened`, `wrong` or `rejected`. */
@@ -162,7 +163,10 @@ export class Grader {
   async grade(task: Task, source: Source, options: ProveOptions & { quick?: boolean } = {}): Promise<Grade> {
     // Compilers run in other processes, so this thread can get ready to screen meanwhile.
     const prepare = async () => (await sharedVerifier(task, this.cache)).prepare?.();
-    const [compilation] = await Promise.all([this.compile(source), this.#screeners ? undefined : prepare()]);
+    const [compilation] = await Promise.all([
+      this.compile(source, task.abi.rules),
+      this.#screeners ? undefined : prepare(),
+    ]);
     if ("reason" in compilation) return rejectedGrade(task, compilation.reason);
     return this.gradeModule(task, compilation.module, { ...options, source });
   }

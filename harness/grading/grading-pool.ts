@@ -82,7 +82,7 @@ export async function createPool({ threads, cache, redis }: PoolOptions = {}): P
     const task = loadTask(request.task);
     const compile = () => {
       signal.throwIfAborted();
-      return grader.compile(source);
+      return grader.compile(source, task.abi.rules);
     };
     const compilation =
       source.bytes.length > MAX_FILE_BYTES

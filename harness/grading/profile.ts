@@ -62,7 +62,7 @@ export async function profileSource(
   onlyClass?: number,
 ): Promise<Profiled | { grade: Grade }> {
   // The given's frozen bytes are the authority, whatever today's compiler makes of its source.
-  const compiled = source === task.given?.source ? task.given : await grader.compile(source);
+  const compiled = source === task.given?.source ? task.given : await grader.compile(source, task.abi.rules);
   if ("reason" in compiled) return { grade: rejectedGrade(task, compiled.reason) };
   const { module } = compiled;
   const unscored = async () => ({ grade: await grader.screen(task, module, { remembered }) });

@@ -18,7 +18,7 @@ function answersIn(folder: string) {
 export async function disclosuresOfAnswer(grader: Grader, task: Task, folder: string): Promise<Disclosure[]> {
   const disclosures: Disclosure[] = [];
   for (const { source } of answersIn(folder).filter((read) => "source" in read)) {
-    const compiled = await grader.compile(source);
+    const compiled = await grader.compile(source, task.abi.rules);
     if ("module" in compiled && copiesGiven(task, compiled.module))
       disclosures.push({ kind: GIVEN_COPY, detail: givenCopyDetail(source.name) });
   }

@@ -65,7 +65,7 @@ async function gradeStart(task: Task, source: Source, grader: RunGrader) {
   if (Buffer.from(source.bytes).equals(givenOf(task).source.bytes)) {
     return { module: givenOf(task).module, score: 0, cost: task.givenCost };
   }
-  const compiled = await grader.compile(source);
+  const compiled = await grader.compile(source, task.abi.rules);
   if ("reason" in compiled)
     throw new MachineError(`The starting solution does not compile: ${compiled.reason}`);
   const grade = await grader.screen(task, compiled.module);

@@ -4,6 +4,7 @@ import { afterAll, describe, expect, it } from "vitest";
 import { manifest, packageFile } from "../../base/package.js";
 import { textSource } from "../../compilers/source.js";
 import { disassemble } from "../../compilers/wat/compile.js";
+import { RULES_1 } from "../../rules/versions.js";
 import { TaskFolder } from "../../tasks/machinery/folder.js";
 import { freezeTask } from "../../tasks/machinery/freeze.js";
 import { copyTask, loadTask, officialTasks } from "../../tasks/machinery/load.js";
@@ -19,7 +20,7 @@ afterAll(() => rig.grader.close());
 
 const PLAIN = { start: "plain", language: "wat", sandbox: "bubblewrap" };
 const transcriptOf = (folder) => readFileSync(join(folder, "transcript.log"), "utf8");
-const compiled = async (wat) => (await rig.grader.compile(textSource("wat", wat))).module;
+const compiled = async (wat) => (await rig.grader.compile(textSource("wat", wat), RULES_1)).module;
 
 /** Prints the names of givens, generators and pages under these folders, and then grades. */
 const search = (...folders) =>

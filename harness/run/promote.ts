@@ -64,7 +64,7 @@ export async function promote(grader: Grader, path: string, options: PromoteOpti
   }
   const destination = vacantFolder(options.out ?? `${task.name}-v${task.version + 1}`);
 
-  const compilation = await grader.compile(source);
+  const compilation = await grader.compile(source, task.abi.rules);
   if ("reason" in compilation) return { task, grade: rejectedGrade(task, compilation.reason) };
   const screened = await grader.screen(task, compilation.module, options);
   if (screened.score === null || screened.score <= 0) return { task, grade: screened };

@@ -116,7 +116,9 @@ export class SubmissionQueue {
   async #screen(submission: Submission): Promise<void> {
     const { folder } = this.#recorder;
     const source = readStoredSource(folder, submission);
-    const compiled = await this.#attempt(submission, () => this.#grader.compile(source));
+    const compiled = await this.#attempt(submission, () =>
+      this.#grader.compile(source, this.#task.abi.rules),
+    );
     if (!compiled) return;
     let result: ScreenResult | undefined;
     if ("reason" in compiled) {

@@ -65,7 +65,9 @@ export async function startingSolution(
   if (LANGUAGES[language].hasPlainStart) return solution(folder.text(plainFile(language)));
   const compiler = new Compiler();
   try {
-    return solution(await disassemble((await buildFile(folder, PLAIN_FILES[0], compiler)).module));
+    return solution(
+      await disassemble((await buildFile(folder, PLAIN_FILES[0], compiler, task.abi.rules)).module),
+    );
   } finally {
     compiler.close();
   }

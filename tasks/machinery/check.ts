@@ -67,7 +67,12 @@ class TaskChecks {
   async sources(): Promise<Outcome> {
     for (const name of MODULE_NAMES) {
       const file = this.#folder.sourceFileOf(name);
-      const { module, toolchain } = await buildFile(this.#folder, file, this.grader.compiler);
+      const { module, toolchain } = await buildFile(
+        this.#folder,
+        file,
+        this.grader.compiler,
+        this.task.abi.rules,
+      );
       if (sha256(module) === sha256(this.#folder.bytes(frozenFileOf(name)))) continue;
       const pinned = this.#folder.stored<Lock>(LOCK_FILE)?.modules[name].toolchain;
       return toolchain === pinned
@@ -134,7 +139,7 @@ class TaskChecks {
     if (!this.#folder.has(file))
       return warning(`there is none, so \`jbench init --lang ${languageOf(file)}\` will not work`);
     const admission = admit(
-      (await buildFile(this.#folder, file, this.grader.compiler)).module,
+      (await buildFile(this.#folder, file, this.grader.compiler, this.task.abi.rules)).module,
       this.task.abi,
     );
     if ("reason" in admission) return failed(admission.reason);

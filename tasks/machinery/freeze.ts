@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { UsageError } from "../../base/errors.js";
 import { sha256 } from "../../base/hash.js";
 import type { Compiler } from "../../compilers/compiler.js";
+import type { Rules } from "../../rules/rules.js";
 import type { Counterexample } from "../../verifiers/verdict.js";
 import { admit, type Role } from "../../wasm/admit.js";
 import type { Program } from "../../wasm/program.js";
@@ -27,8 +28,13 @@ interface Built {
   toolchain: string;
 }
 
-export async function buildFile(folder: TaskFolder, file: string, compiler: Compiler): Promise<Built> {
-  const compilation = await compiler.compile(folder.source(file));
+export async function buildFile(
+  folder: TaskFolder,
+  file: string,
+  compiler: Compiler,
+  rules: Rules,
+): Promise<Built> {
+  const compilation = await compiler.compile(folder.source(file), rules);
   if ("reason" in compilation)
     throw new UsageError(`${file} does not compile. Mend it.\n${compilation.reason}`);
   return compilation;
@@ -43,7 +49,12 @@ export function officialInstead({ id }: Task): string {
 }
 
 /** A module whose source has not changed keeps its bytes, so that a new compiler cannot move a score. */
-async function frozenOrBuilt(folder: TaskFolder, name: ModuleName, compiler: Compiler): Promise<Built> {
+async function frozenOrBuilt(
+  folder: TaskFolder,
+  name: ModuleName,
+  compiler: Compiler,
+  rules: Rules,
+): Promise<Built> {
   const [file, frozenFile] = [folder.sourceFileOf(name), frozenFileOf(name)];
   const lock = folder.stored<Partial<Lock>>(LOCK_FILE);
   const pin = lock?.modules?.[name];
@@ -51,7 +62,7 @@ async function frozenOrBuilt(folder: TaskFolder, name: ModuleName, compiler: Com
     const module = folder.bytes(frozenFile);
     if (sha256(module) === pin.sha256) return { module, toolchain: pin.toolchain };
   }
-  return buildFile(folder, file, compiler);
+  return buildFile(folder, file, compiler, rules);
 }
 
 /** Compiles a task's sources, costs its given, and pins it all. Nothing is written unless all of that works. */
@@ -60,7 +71,7 @@ export async function freezeTask(folder: TaskFolder, compiler: Compiler): Promis
   const sources = folder.sourceHashes();
   const abi = abiOfDefinition(definition);
   const built = {} as Record<ModuleName, Built>;
-  for (const name of MODULE_NAMES) built[name] = await frozenOrBuilt(folder, name, compiler);
+  for (const name of MODULE_NAMES) built[name] = await frozenOrBuilt(folder, name, compiler, abi.rules);
   const byModule = <T>(pick: (one: Built) => T): Record<ModuleName, T> => ({
     given: pick(built.given),
     oracle: pick(built.oracle),
@@ -105,7 +116,10 @@ export async function freezeTask(folder: TaskFolder, compiler: Compiler): Promis
     modules: byModule(({ module, toolchain }) => ({ sha256: sha256(module), toolchain })),
     workloadSha256: sha256(workload),
     givenCost: await costOf(folder.sourceFileOf("given"), modules.given),
-    plainCost: await costOf(PLAIN_FILES[0], (await buildFile(folder, PLAIN_FILES[0], compiler)).module),
+    plainCost: await costOf(
+      PLAIN_FILES[0],
+      (await buildFile(folder, PLAIN_FILES[0], compiler, abi.rules)).module,
+    ),
   };
   for (const name of MODULE_NAMES) folder.write(frozenFileOf(name), modules[name]);
   folder.store(LOCK_FILE, {

@@ -55,7 +55,7 @@ describe.each([
     let oracle: ReturnType<typeof exportsOf>;
     beforeAll(async () => {
       const source = `${readFileSync(join(task.folder, "oracle.ts"), "utf8")}export { exceeds };`;
-      const compilation = await compiler.compile(textSource("as", source));
+      const compilation = await compiler.compile(textSource("as", source), task.abi.rules);
       if ("reason" in compilation) throw new Error(compilation.reason);
       oracle = exportsOf(compilation.module);
       // The first call prepares the constants.

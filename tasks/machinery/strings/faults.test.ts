@@ -35,7 +35,7 @@ const allowing = (letter, byte) => [
 
 async function load({ name, source }) {
   const task = loadTask(name);
-  const { module, reason } = await grader.compile(source);
+  const { module, reason } = await grader.compile(source, task.abi.rules);
   expect(reason).toBeUndefined();
   return { task, module, program: admitted(module, task.abi) };
 }
