@@ -37,7 +37,7 @@ describe.each(ids)("%s", (id) => {
 
   test.each(MODULE_NAMES)("has a frozen %s that still builds from its source", async (name) => {
     const { module } = await grader.compile(folder.source(folder.sourceFileOf(name)), task.abi.rules);
-    expect(sha256(module)).toBe(sha256(task.modules[name]));
+    expect(sha256(module)).toBe(sha256({ ...task.modules, given: task.given.module }[name]));
   });
 
   test("has a given that scores exactly 0 against the oracle, on the pinned workload", async () => {
