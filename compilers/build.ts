@@ -7,6 +7,9 @@ export type Build = { module: Uint8Array; debug?: DebugInfo } | { reason: string
 export const COMPILE_SECONDS = 60;
 export const COMPILE_MEMORY_MB = 2048;
 
+/** The export that a build runs once and then drops. */
+export const TABLES_EXPORT = "buildTables";
+
 const MAX_REASON_LINES = 40;
 const MAX_LINE_LENGTH = 240;
 

@@ -5,9 +5,9 @@ import type { Rules } from "../rules/rules.js";
 import { oracleLimits } from "../wasm/limits.js";
 import type { Program } from "../wasm/program.js";
 import { readModule } from "../wasm/read-module.js";
-import { COMPILE_SECONDS } from "./build.js";
+import { type Build, COMPILE_SECONDS, TABLES_EXPORT } from "./build.js";
 import type { Toolchain } from "./language.js";
-import { EXTENSIONS, LANGUAGES, type TextLanguage } from "./languages.js";
+import { EXTENSIONS, LANGUAGES, type Language, type TextLanguage } from "./languages.js";
 import { CompilerProcess } from "./process/compiler-process.js";
 import { decodeText, type Source } from "./source.js";
 import type { SourceMap } from "./source-map.js";
@@ -44,20 +44,18 @@ export class Compiler {
     this.#process = new CompilerProcess(warm);
   }
 
-  async compile({ language, name, bytes }: Source, { layout }: Rules): Promise<Compilation> {
-    if (language === "wasm") return { module: bytes, toolchain: "none" };
+  async compile({ language, name, bytes }: Source, rules: Rules): Promise<Compilation> {
+    if (language === "wasm") return { ...(await withTables(language, bytes, rules)), toolchain: "none" };
+    const { version, layout } = rules;
     const text = decodeText(bytes);
     const { name: toolchain, build } = this.#toolchainFor(language);
-    const key = JSON.stringify([
-      manifest.version,
-      LANGUAGES[language].flags(layout),
-      toolchain,
-      sha256(text),
-    ]);
+    const flags = LANGUAGES[language].flags(layout);
+    const key = JSON.stringify([manifest.version, version, layout, flags, toolchain, sha256(text)]);
     const cached = this.#cache.get(key);
     if (cached) return { module: new Uint8Array(cached), toolchain };
 
-    const result = await build(text, { layout, debug: false });
+    const built = await build(text, { layout, debug: false });
+    const result = "reason" in built ? built : await withTables(language, built.module, rules);
     if ("reason" in result) {
       const place = new RegExp(`^solution\\${EXTENSIONS[language]}:`, "gm");
       return { ...result, reason: result.reason.replace(place, () => `${name}:`), toolchain };
@@ -70,18 +68,17 @@ export class Compiler {
   async sourceMap({ language, bytes }: Source, program: Program): Promise<SourceMap> {
     const { mapFromTwin, NO_SOURCE_MAP } = await import("./source-map.js");
     if (language === "wasm") return NO_SOURCE_MAP;
-    const { mapLines } = LANGUAGES[language];
-    if (mapLines) return mapLines(program, decodeText(bytes));
-    const twin = await this.#toolchainFor(language).build(decodeText(bytes), {
-      layout: program.rules.layout,
-      debug: true,
-    });
-    if ("reason" in twin || !twin.debug) return NO_SOURCE_MAP;
-    return mapFromTwin(
-      program,
-      readModule(twin.module, program.rules, oracleLimits(program.rules)),
-      twin.debug,
-    );
+    const [text, { rules }, { mapLines }] = [decodeText(bytes), program, LANGUAGES[language]];
+    if (mapLines && !mayBuildTables(language, Buffer.from(text), rules)) return mapLines(program, text);
+    const built = await this.#toolchainFor(language).build(text, { layout: rules.layout, debug: true });
+    if ("reason" in built) return NO_SOURCE_MAP;
+    const twin = readModule(built.module, rules, oracleLimits(rules));
+    const mapOf = (mapped: Program) =>
+      mapLines?.(mapped, text) ?? (built.debug ? mapFromTwin(mapped, twin, built.debug) : NO_SOURCE_MAP);
+    const { builderOf, mapAfterTables } = await import("./tables/build-tables.js");
+    return builderOf(built.module) === undefined
+      ? mapOf(program)
+      : mapAfterTables(program, twin, await mapOf(twin));
   }
 
   /** Ends the processes that it started, but for a warm one. Compiles still under way fail. */
@@ -100,4 +97,19 @@ export class Compiler {
       bundled: (text, target) => this.#process.run({ language, text, seconds, ...target }),
     });
   }
+}
+
+/** Rules 1 promised that WAT and ready modules are scored as written. */
+export function buildsTables(language: Language, { version }: Rules): boolean {
+  return version > 1 || !["wat", "wasm"].includes(language);
+}
+
+/** A quick look at a text or a module, so that most builds never load the code for tables. */
+function mayBuildTables(language: Language, content: Uint8Array, rules: Rules): boolean {
+  return buildsTables(language, rules) && Buffer.from(content).includes(TABLES_EXPORT);
+}
+
+async function withTables(language: Language, module: Uint8Array, rules: Rules): Promise<Build> {
+  if (!mayBuildTables(language, module, rules)) return { module };
+  return (await import("./tables/build-tables.js")).buildTables(module, rules);
 }

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { MachineError } from "../../base/errors.js";
 import type { Layout } from "../../rules/rules.js";
-import { type Build, COMPILE_MEMORY_MB, failed, timedOut } from "../build.js";
+import { type Build, COMPILE_MEMORY_MB, failed, TABLES_EXPORT, timedOut } from "../build.js";
 import { type Target, words } from "../language.js";
 import { CLANG_ENVIRONMENT, type Clang } from "./find-clang.js";
 
@@ -16,7 +16,8 @@ export const CLANG_FLAGS = words(`
 /** The stack is the scratch. */
 export const linkerFlags = ({ scratchEnd, dataStart }: Layout): string[] =>
   words(`
-  --no-entry --export-if-defined=run --stack-first -z stack-size=${scratchEnd} --global-base=${dataStart}`);
+  --no-entry --export-if-defined=run --export-if-defined=${TABLES_EXPORT}
+  --stack-first -z stack-size=${scratchEnd} --global-base=${dataStart}`);
 
 const MAX_MESSAGE_LENGTH = 2 ** 16;
 
