@@ -42,12 +42,13 @@ async function problemOf(
 
 describe.each(["plain", "fast"])("on the %s path", (mode) => {
   const outcomeOf = async (body, more) => sweep(await problemOf(body, { mode, more }), { runner });
-  const wrongOn = (input, actual) => ({
+  const wrongOn = (input, actual, fault) => ({
     verdict: "wrong",
     counterexample: {
       input: String(input),
       expected: expect.any(String),
       actual: expect.stringMatching(actual),
+      fault,
     },
   });
   const PROVEN = { verdict: "proven", inputsChecked: LAST + 1, outputsSha256: null };
@@ -77,30 +78,30 @@ describe.each(["plain", "fast"])("on the %s path", (mode) => {
   test.each([
     ["a length one short", "(return (i32.const 23))", /./],
     ["a length one long", "(return (i32.const 25))", /./],
-    ["a huge length", "(return (i32.const 0x10018))", /returned length 65560/],
-    ["a negative length", "(return (i32.const -24))", /returned length -24/],
-    ["an endless loop", "(loop (br 0))", /out of fuel/],
-    ["a trap", "unreachable", /trap: unreachable/],
-    ["a load past the page", "(drop (i32.load (i32.const 65533)))", /trap: memory access/],
+    ["a huge length", "(return (i32.const 0x10018))", /returned length 65560/, "length"],
+    ["a negative length", "(return (i32.const -24))", /returned length -24/, "length"],
+    ["an endless loop", "(loop (br 0))", /out of fuel/, "fuel"],
+    ["a trap", "unreachable", /trap: unreachable/, "trap"],
+    ["a load past the page", "(drop (i32.load (i32.const 65533)))", /trap: memory access/, "trap"],
     [
       "a load that would wrap to the harness's memory",
       "(drop (i32.load (i32.const -65536)))",
-      /trap: memory access/,
+      /trap: memory access/, "trap",
     ],
     [
       "a store before the output",
       "(i32.store8 (i32.const 991) (i32.const 0))",
-      /forbidden store at address 991/,
+      /forbidden store at address 991/, "store",
     ],
-    ["a store to data", "(i32.store8 (i32.const 1024) (i32.const 0))", /forbidden store at address 1024/],
-    ["a straddling vector store", "(v128.store (i32.const 1009) (v128.const i64x2 0 0))", /forbidden store/],
+    ["a store to data", "(i32.store8 (i32.const 1024) (i32.const 0))", /forbidden store at address 1024/, "store"],
+    ["a straddling vector store", "(v128.store (i32.const 1009) (v128.const i64x2 0 0))", /forbidden store/, "store"],
     [
       "a straddling lane store",
       "(v128.store16_lane 0 (i32.const 671) (v128.const i64x2 0 0))",
-      /forbidden store/,
+      /forbidden store/, "store",
     ],
-  ])("%s on one input", async (_name, action, actual) => {
-    expect(await outcomeOf(`${WRITE} ${on(70_001, action)} (i32.const 24)`)).toEqual(wrongOn(70_001, actual));
+  ])("%s on one input", async (_name, action, actual, fault) => {
+    expect(await outcomeOf(`${WRITE} ${on(70_001, action)} (i32.const 24)`)).toEqual(wrongOn(70_001, actual, fault));
   });
 
   test("an output left from the call before is gone", async () => {

@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../base/random.js";
 import { kindOf } from "../../tasks/machinery/kinds.js";
-
 import { loadTask } from "../../tasks/machinery/load.js";
 import { workloadBatch } from "../../tasks/machinery/strings/workload.js";
 import { readerOf, STRING_TASKS } from "../../testing/string-tasks.js";
@@ -22,11 +21,7 @@ const CLASSES = {
 describe.each(STRING_TASKS)("%s", async (name) => {
   const task = loadTask(name);
   const reader = readerOf(task);
-  const drawn = (await kindOf(task.definition).tools()).drawWorkload(
-    task.definition,
-    task.modules.workload,
-    task.modules.oracle,
-  );
+  const drawn = (await kindOf(task.definition).tools()).drawWorkload(task);
   const classes = tokenClasses(reader, reader.read(workloadBatch(drawn, reader.padding)));
   const strings = screenStrings(classes, reader.padding);
   const classOf = ({ consumed, output }) => `${consumed}>${output.length}`;
