@@ -1,6 +1,9 @@
 import { availableParallelism } from "node:os";
+import { pathToFileURL } from "node:url";
 import type { Piscina } from "piscina";
+import { MachineError, UsageError } from "./errors.js";
 import { packageFile } from "./package.js";
+import type { ThreadReply } from "./thread-main.js";
 
 export interface ThreadOptions {
   /** By default, one for each core. */
@@ -21,10 +24,16 @@ export function throwIfCancelled({ cancelled }: Cancellable<object>): void {
   if (cancelled && Atomics.load(cancelled, 0)) throw new Error("The job was cancelled.");
 }
 
+function resultOf<Result>(reply: ThreadReply<Result>): Result {
+  if ("usageError" in reply) throw new UsageError(reply.usageError);
+  if ("machineError" in reply) throw new MachineError(reply.machineError);
+  return reply.result;
+}
+
 /** Worker threads that run the default export of one built file. They start with the first job. */
 export class ThreadPool<Job, Result> {
   readonly threads: number;
-  readonly #file: string;
+  readonly #url: string;
   readonly #background: boolean;
   readonly #abortEndsThread: boolean;
   #pool?: Promise<Piscina>;
@@ -34,7 +43,7 @@ export class ThreadPool<Job, Result> {
     file: string,
     { threads = availableParallelism(), background = false, abortEndsThread = false }: ThreadOptions = {},
   ) {
-    this.#file = packageFile("dist", file);
+    this.#url = pathToFileURL(packageFile("dist", file)).href;
     this.threads = threads;
     this.#background = background;
     this.#abortEndsThread = abortEndsThread;
@@ -53,7 +62,11 @@ export class ThreadPool<Job, Result> {
       };
       signal?.addEventListener("abort", cancel);
       pool
-        .run({ ...job, cancelled }, this.#abortEndsThread && signal ? { signal } : {})
+        .run(
+          { url: this.#url, job: { ...job, cancelled } },
+          this.#abortEndsThread && signal ? { signal } : {},
+        )
+        .then(resultOf<Result>)
         .then(resolve, reject)
         .finally(() => signal?.removeEventListener("abort", cancel));
     });
@@ -68,7 +81,7 @@ export class ThreadPool<Job, Result> {
   async #start(): Promise<Piscina> {
     const { Piscina } = await import("piscina");
     const pool = new Piscina({
-      filename: this.#file,
+      filename: packageFile("dist", "base", "thread-main.js"),
       minThreads: 0,
       maxThreads: this.threads,
       idleTimeout: 30_000,
