@@ -5,6 +5,7 @@ import { ThreadPool } from "../../base/thread-pool.js";
 import { type Compilation, Compiler } from "../../compilers/compiler.js";
 import type { Source } from "../../compilers/source.js";
 import type { Rules } from "../../rules/rules.js";
+import { standIn } from "../../tasks/machinery/certificate.js";
 import { scoreOf, type Task } from "../../tasks/machinery/task.js";
 import type { Attempt } from "../../tasks/machinery/task-verifier.js";
 import { LocalRunner } from "../../verifiers/local-runner.js";
@@ -131,7 +132,9 @@ export class Grader {
 
     const { moduleSha256 } = screened;
     const proofs = new Cache(this.cache, "proofs");
-    const key = JSON.stringify([moduleSha256, task.digest, VERIFIER_VERSION]);
+    // A proof against the given must not outlive the given's certificate.
+    const restsOnGiven = standIn(task, this.cache) !== undefined;
+    const key = JSON.stringify([moduleSha256, task.digest, VERIFIER_VERSION, restsOnGiven]);
     let proof = proofs.getJson<Proof>(key);
     if (!proof) {
       const verifier = await sharedVerifier(task, this.cache);
