@@ -10,7 +10,7 @@ import {
   TaskFolder,
 } from "./folder.js";
 import { abiOfDefinition, type Definition, KINDS } from "./kinds.js";
-import { isOfficialFolder, locateTask, officialFolder, officialNames } from "./locate.js";
+import { isOfficialFolder, locateTask, officialFolder, officialNames, officialVersions } from "./locate.js";
 import { digestOf, LOCK_FILE, type Lock } from "./lock.js";
 import { protocolOfTask } from "./protocols.js";
 import type { Task } from "./task.js";
@@ -89,7 +89,10 @@ function readFolder(folder: TaskFolder): Task {
   }
 
   const { name, version, goal } = definition;
-  const official = officialFolder(name, version).stored<Lock>(LOCK_FILE)?.digest === digest;
+  // A stranger's name could be a path that leads back to their own lock.
+  const official =
+    officialVersions(name).includes(version) &&
+    officialFolder(name, version).stored<Lock>(LOCK_FILE)?.digest === digest;
   return {
     name,
     version,
