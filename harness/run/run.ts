@@ -16,6 +16,7 @@ import { lockFolder } from "./lock.js";
 import { type Run, readRun } from "./read-run.js";
 import { Recorder } from "./recorder.js";
 import { agentOptionsOf } from "./settings.js";
+import { refuseSpecialFile } from "./stored-json.js";
 import type { RunGrader } from "./submission-queue.js";
 import { withOutbox } from "./watched-workspace.js";
 
@@ -67,6 +68,8 @@ export async function makeAndConduct(
 export async function resumeRun(folder: string, options: RunOptions & { command?: string }): Promise<Run> {
   const before = readRun(folder);
   if (before.complete) return before;
+  for (const log of ["transcript", "messages", "agentErrors"] as const)
+    refuseSpecialFile(runPath(folder, log));
   const unlock = await lockFolder(folder);
   const grader = graderFor(before.config.settings, options);
   try {

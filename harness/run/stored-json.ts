@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { constants as buffers } from "node:buffer";
+import { readFileSync, statSync } from "node:fs";
 import { z } from "zod";
 import { codeOf, UsageError } from "../../base/errors.js";
 
@@ -31,8 +32,17 @@ export function parseStored<T>(schema: z.ZodType<T>, text: string, place: string
   throw new DamageError(place, `${path.join(".") || "the value"} is wrong (${message}).`);
 }
 
+/** Runs come from strangers, and a pipe blocks whoever opens it, and a device never ends. */
+export function refuseSpecialFile(path: string): void {
+  if (statSync(path, { throwIfNoEntry: false })?.isFile() === false)
+    throw new DamageError(path, "this is not the regular file that jbench stored. Restore it.");
+}
+
 export function readIfPresent(path: string): Buffer | undefined {
   try {
+    refuseSpecialFile(path);
+    if (statSync(path).size > buffers.MAX_STRING_LENGTH)
+      throw new DamageError(path, "the file is longer than any that jbench stores. Restore it.");
     return readFileSync(path);
   } catch (error) {
     if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
