@@ -1,13 +1,15 @@
 import { randomUUID } from "node:crypto";
-import { appendFile, mkdir, mkdtemp, readlink, rename, rm, symlink, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { symlinkSync } from "node:fs";
+import { appendFile, mkdir, mkdtemp, realpath, rename, rm, writeFile } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { gunzip, gzip } from "node:zlib";
 import type { Redis } from "ioredis";
 import { sha256 } from "../../base/hash.js";
+import { inFolder } from "../agent/agent-folder.js";
 import { maskSecrets } from "../agent/secrets.js";
 import { RUN_FILES } from "../run/folder.js";
-import { CHUNK_BYTES, readChunks, tolerate, walk } from "./folder-reader.js";
+import { CHUNK_BYTES, type Found, isAgentsPath, readChunks, tolerate, walk } from "./folder-reader.js";
 import { KEEP_SECONDS } from "./messages.js";
 
 type Entry = { path: string } & (
@@ -92,21 +94,22 @@ export class SnapshotWriter {
 
   async #sendFiles(): Promise<Entry[]> {
     const entries: Entry[] = [];
-    for await (const { path, stats } of walk(this.folder)) {
+    const root = (await realpath(this.folder).catch(tolerate(""))) ?? this.folder;
+    for await (const found of walk(root)) {
+      const { path, stats, link } = found;
       if (stats.isDirectory()) entries.push({ path, folder: true });
-      else if (stats.isSymbolicLink()) {
-        const link = await readlink(join(this.folder, path)).catch(tolerate(path));
-        if (link) entries.push({ path, link });
-      } else {
-        const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
-        const chunks = await this.#sendFile(path, stamp, stats.size).catch(tolerate(path));
+      else if (link) entries.push({ path, link });
+      else {
+        const chunks = await this.#sendFile(root, found).catch(tolerate(path));
         if (chunks) entries.push({ path, chunks, executable: (stats.mode & 0o100) !== 0 });
       }
     }
     return entries;
   }
 
-  async #sendFile(path: string, stamp: string, size: number): Promise<string[]> {
+  async #sendFile(root: string, found: Found): Promise<string[]> {
+    const { path, stats } = found;
+    const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
     const before = this.#files.get(path);
     if (before?.stamp === stamp) return before.chunks;
     // The transcript only grows, and can be too long to read again each time.
@@ -114,16 +117,22 @@ export class SnapshotWriter {
       before && (path === RUN_FILES.transcript || path === RUN_FILES.messages)
         ? before.chunks.slice(0, Math.floor(before.size / CHUNK_BYTES))
         : [];
-    for await (const bytes of readChunks(this.folder, path, chunks.length * CHUNK_BYTES, this.secrets)) {
+    for await (const bytes of readChunks(root, found, chunks.length * CHUNK_BYTES, this.secrets)) {
       const hash = sha256(bytes);
       if (!this.#stored.has(hash))
         await this.redis.hset(this.key, hash, await promisify(gzip)(bytes, { level: 1 }));
       this.#stored.add(hash);
       chunks.push(hash);
     }
-    this.#files.set(path, { stamp, size, chunks });
+    this.#files.set(path, { stamp, size: stats.size, chunks });
     return chunks;
   }
+}
+
+/** Never through another link, and only among an agent's files, where the harness follows none. */
+function restoreLink(root: string, { path, link }: { path: string; link: string }): void {
+  if (isAgentsPath(dirname(path)))
+    inFolder(root, dirname(path), (folder) => symlinkSync(link, join(folder, basename(path))));
 }
 
 /**
@@ -138,7 +147,7 @@ export async function restoreSnapshot(
 ): Promise<boolean> {
   await mkdir(dirname(folder), { recursive: true });
   const staging = await mkdtemp(join(dirname(folder), ".incoming-"));
-  const copy = join(staging, "copy");
+  const copy = join(await realpath(staging), "copy");
   try {
     await mkdir(copy);
     // Links come last, so that nothing is written through one.
@@ -146,7 +155,7 @@ export async function restoreSnapshot(
       if (entry.path.split(/[/\\]/).includes("..")) continue;
       const path = join(copy, entry.path);
       if ("folder" in entry) await mkdir(path, { recursive: true });
-      else if ("link" in entry) await symlink(entry.link, path);
+      else if ("link" in entry) restoreLink(copy, entry);
       else {
         await writeFile(path, "", { mode: entry.executable ? 0o777 : 0o666 });
         for (const hash of entry.chunks) {
