@@ -39,6 +39,7 @@ export interface MadeRun {
   /** In the order of their times. Each stands after the submissions up to its time. */
   messages?: (Said & { seconds: number })[];
   complete?: boolean;
+  verifierVersion?: number;
 }
 
 const UNFLUSHED = { flush: false };
@@ -119,7 +120,7 @@ export function makeRun(folder: string, made: MadeRun = {}): string {
     type: "opened",
     at: createdAt,
     jbenchVersion: config.jbenchVersion,
-    verifierVersion: 1,
+    verifierVersion: made.verifierVersion ?? 1,
     node: "20.20.0",
     platform: "linux-x64",
     cores: 2,

@@ -10,6 +10,7 @@ import { describeUnfinished } from "../site/completeness.js";
 import { isSiteFolder, readManifest } from "../site/manifest.js";
 import { taskLoader } from "../task-of-run.js";
 import { byProof, type Claim, claimsOf, type Estimate, estimateOf } from "./claims.js";
+import { checkCopyFlag } from "./copy-flag.js";
 import { checkManifest, checkStoredFiles } from "./files.js";
 import { type AuditGrader, Regrader } from "./regrade.js";
 import { type AuditMode, type AuditReport, emptyReport, noting } from "./report.js";
@@ -59,6 +60,7 @@ async function checkFiles(
     const taskOf = taskLoader();
     return {
       results,
+      taskOf,
       claims: results.runs.flatMap((run) => claimsOf(run, taskOf(run), report.mode, questions)),
     };
   });
@@ -73,6 +75,7 @@ async function checkFiles(
     report.checked.files += checkStoredFiles(run, report);
     if (!run.complete) report.failures.push(describeUnfinished(run));
   }
+  if (report.failures.length === 0) for (const run of runs) checkCopyFlag(run, read.taskOf(run), report);
   if (site && report.failures.length === 0) {
     report.checked.files = Object.keys(site.manifest.files).length;
     // The libraries that draw pages are loaded only for a site.

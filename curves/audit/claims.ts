@@ -1,4 +1,5 @@
 import { LANGUAGES } from "../../compilers/languages.js";
+import type { RunSettings } from "../../harness/run/config.js";
 import { runPath } from "../../harness/run/folder.js";
 import type { GradedSubmission } from "../../harness/run/read-run.js";
 import { kindOf } from "../../tasks/machinery/kinds.js";
@@ -7,7 +8,8 @@ import { type Questions, reportedPoints } from "../compare/measures.js";
 import { curveOf, type NamedRun } from "../curve-of-run.js";
 import { groupBy } from "../group.js";
 import type { AuditMode } from "./report.js";
-import type { StatedStart } from "./start.js";
+
+export type StatedStart = Pick<RunSettings, "start" | "language">;
 
 /** What a run says of one submission, or of its start. */
 export interface Claim extends Omit<GradedSubmission, "submission" | "name" | "seconds" | "activeSeconds"> {

@@ -98,3 +98,19 @@ test("a watched person may begin anywhere, but a model's run gains nothing by na
   expect(await failures({ start: "plain" }, given, { watched: "w", author: "human" })).toBe("");
   expect(await failures({ start: "plain" }, given, { watched: "w", author: "model" })).toContain("the start");
 });
+
+test("a copy of the given in a plain-start run must be disclosed, unless the run is older than the flag", async () => {
+  const made = await gradedRun(grader, []);
+  const start = await realStart("plain", "as");
+  const audited = (changes) => {
+    const submissions = [{ ...given, seconds: 10, inputsChecked: 2 ** 24 }];
+    const settings = { start: "plain", language: "as" };
+    const run = makeRun(temporaryFolder(), { ...made, settings, start, submissions, ...changes });
+    return audit(run, grader, { mode: "quick" });
+  };
+  const undisclosed = [expect.stringMatching(/submission 1: it has the code and data of the given/)];
+  const events = [{ type: "disclosed", kind: "given-copy", detail: "Submission 1 is a copy." }];
+  expect(await audited({ verifierVersion: 2 })).toMatchObject({ failures: undisclosed });
+  expect(await audited({ verifierVersion: 2, events })).toMatchObject({ failures: [], notes: [] });
+  expect(await audited({ verifierVersion: 1 })).toMatchObject({ failures: [], notes: undisclosed });
+});

@@ -3,14 +3,13 @@ import { sha256 } from "../../base/hash.js";
 import { LANGUAGES } from "../../compilers/languages.js";
 import { type Source, textSource } from "../../compilers/source.js";
 import { disassemble } from "../../compilers/wat/compile.js";
-import type { RunSettings } from "../../harness/run/config.js";
+import type { Grader } from "../../harness/grading/grader.js";
 import { readStoredSource } from "../../harness/run/folder.js";
 import { startingSolution } from "../../harness/workspace/workspace.js";
 import { givenOf, type Task } from "../../tasks/machinery/task.js";
-import type { Claim } from "./claims.js";
-import type { AuditGrader } from "./regrade.js";
+import type { Claim, StatedStart } from "./claims.js";
 
-export type StatedStart = Pick<RunSettings, "start" | "language">;
+type Builder = Pick<Grader, "compile">;
 
 /**
  * What is wrong with a run's start, unless it is the one that its settings name. The hashes only show that
@@ -19,7 +18,7 @@ export type StatedStart = Pick<RunSettings, "start" | "language">;
 export async function startProblem(
   claim: Claim,
   stated: StatedStart,
-  grader: AuditGrader,
+  grader: Builder,
 ): Promise<string | undefined> {
   const { task, language, moduleSha256 } = claim;
   const what = `the ${stated.start === "given" ? "given" : "plain start"} of ${task.id}`;
@@ -54,7 +53,7 @@ export async function startProblem(
   return `it is said to be ${what}, and its module is another.`;
 }
 
-async function realStart(task: Task, stated: StatedStart, grader: AuditGrader): Promise<Source | undefined> {
+async function realStart(task: Task, stated: StatedStart, grader: Builder): Promise<Source | undefined> {
   if (stated.start === "plain" && stated.language === "wat") {
     // Compiled by the audit's own grader, which reads no cache.
     const plain = await realStart(task, { start: "plain", language: "as" }, grader);
