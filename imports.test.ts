@@ -17,22 +17,59 @@ const LAYERS = [
 ];
 const layerOf = (folder) => LAYERS.findIndex((layer) => layer.includes(folder));
 
+/** Type imports and dynamic ones too. */
+function importsOf(file, text) {
+  return [...text.matchAll(/(?:from|import)\s*\(?"(\.[^"]*)"/g)].map(([, path]) =>
+    normalize(join(dirname(file), path.replace(/\.js$/, ".ts"))),
+  );
+}
+
 function wrongImports(file, text) {
   const [own] = file.split(sep);
-  return [...text.matchAll(/(?:from|import)\s*\(?"(\.[^"]*)"/g)]
-    .map(([, path]) => normalize(join(dirname(file), path)).split(sep)[0])
+  return importsOf(file, text)
+    .map((path) => path.split(sep)[0])
     .filter((target) => target !== own && !(layerOf(target) >= 0 && layerOf(target) < layerOf(own)))
     .map((target) => `${file} imports ${target}`);
 }
 
-test("imports go one way", () => {
-  const files = LAYERS.flat()
+/** At least one circle through each knot of files that import each other. */
+function circlesIn(texts) {
+  const [circles, seen] = [[], new Set()];
+  const visit = (file, way) => {
+    if (way.includes(file)) circles.push([...way.slice(way.indexOf(file)), file].join(" > "));
+    if (seen.has(file)) return;
+    seen.add(file);
+    for (const next of new Set(importsOf(file, texts.get(file) ?? ""))) visit(next, [...way, file]);
+  };
+  for (const file of texts.keys()) visit(file, []);
+  return circles;
+}
+
+const sources = new Map(
+  LAYERS.flat()
     .flatMap((folder) =>
       readdirSync(packageFile(folder), { recursive: true }).map((file) => join(folder, file)),
     )
-    .filter((file) => file.endsWith(".ts") && !file.endsWith(".test.ts"));
-  expect(files.length).toBeGreaterThan(100);
-  expect(files.flatMap((file) => wrongImports(file, readFileSync(packageFile(file), "utf8")))).toEqual([]);
+    .filter((file) => file.endsWith(".ts") && !file.endsWith(".test.ts"))
+    .map((file) => [file, readFileSync(packageFile(file), "utf8")]),
+);
+
+test("imports go one way", () => {
+  expect(sources.size).toBeGreaterThan(100);
+  expect([...sources].flatMap(([file, text]) => wrongImports(file, text))).toEqual([]);
+});
+
+test("no imports go in a circle", () => {
+  expect(circlesIn(sources)).toEqual([]);
+});
+
+test("a circle of types is caught", () => {
+  const texts = {
+    "a.ts": 'import { b } from "./b.js"; import { c } from "./c.js";',
+    "b.ts": 'await import("./c.js");',
+    "c.ts": 'import type { B } from "./b.js";',
+  };
+  expect(circlesIn(new Map(Object.entries(texts)))).toEqual(["b.ts > c.ts > b.ts"]);
 });
 
 test.each([
