@@ -86,22 +86,37 @@ describe.each(["plain", "fast"])("on the %s path", (mode) => {
     [
       "a load that would wrap to the harness's memory",
       "(drop (i32.load (i32.const -65536)))",
-      /trap: memory access/, "trap",
+      /trap: memory access/,
+      "trap",
     ],
     [
       "a store before the output",
       "(i32.store8 (i32.const 991) (i32.const 0))",
-      /forbidden store at address 991/, "store",
+      /forbidden store at address 991/,
+      "store",
     ],
-    ["a store to data", "(i32.store8 (i32.const 1024) (i32.const 0))", /forbidden store at address 1024/, "store"],
-    ["a straddling vector store", "(v128.store (i32.const 1009) (v128.const i64x2 0 0))", /forbidden store/, "store"],
+    [
+      "a store to data",
+      "(i32.store8 (i32.const 1024) (i32.const 0))",
+      /forbidden store at address 1024/,
+      "store",
+    ],
+    [
+      "a straddling vector store",
+      "(v128.store (i32.const 1009) (v128.const i64x2 0 0))",
+      /forbidden store/,
+      "store",
+    ],
     [
       "a straddling lane store",
       "(v128.store16_lane 0 (i32.const 671) (v128.const i64x2 0 0))",
-      /forbidden store/, "store",
+      /forbidden store/,
+      "store",
     ],
   ])("%s on one input", async (_name, action, actual, fault) => {
-    expect(await outcomeOf(`${WRITE} ${on(70_001, action)} (i32.const 24)`)).toEqual(wrongOn(70_001, actual, fault));
+    expect(await outcomeOf(`${WRITE} ${on(70_001, action)} (i32.const 24)`)).toEqual(
+      wrongOn(70_001, actual, fault),
+    );
   });
 
   test("an output left from the call before is gone", async () => {

@@ -4,7 +4,7 @@ import binaryen from "binaryen";
 import { type Build, failed } from "../build.js";
 import type { Target } from "../language.js";
 import type { DebugInfo } from "../source-map.js";
-import { assemblyScript } from "./language.js";
+import { flags } from "./flags.js";
 
 const ENTRY = "solution.ts";
 const OUTPUT = "solution.wasm";
@@ -20,7 +20,7 @@ export async function compileAssemblyScript(text: string, { layout, debug }: Tar
   // --debug would keep the names too, but it changes the code.
   const keepModule = { afterCompile: (compiled: binaryen.Module) => (optimised = compiled) };
   const { error } = await asc.main(
-    [ENTRY, ...assemblyScript.flags(layout), "--outFile", OUTPUT, ...(debug ? ["--sourceMap"] : [])],
+    [ENTRY, ...flags(layout), "--outFile", OUTPUT, ...(debug ? ["--sourceMap"] : [])],
     {
       transforms: [keepModule as never],
       readFile: (name) => (name === ENTRY ? text : null),

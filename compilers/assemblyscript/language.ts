@@ -1,5 +1,6 @@
 import { manifest } from "../../base/package.js";
-import { type LanguageSupport, words } from "../language.js";
+import type { LanguageSupport } from "../language.js";
+import { flags } from "./flags.js";
 
 const TYPES = { u32: "u32", f32: "f32", input: "usize", output: "usize" };
 
@@ -12,9 +13,7 @@ export const assemblyScript: LanguageSupport = {
   grammar: "typescript",
   hasPlainStart: true,
   secondsToCompile: 0.5,
-  flags: ({ dataStart }) =>
-    words(`
-    -O3 --runtime stub --enable simd --noAssert --use abort= --uncheckedBehavior always --memoryBase ${dataStart}`),
+  flags,
   declare: ({ params, result = "void" }) =>
     `export function run(${params.map(([name, type]) => `${name}: ${TYPES[type]}`).join(", ")}): ${result}`,
   toolchain: ({ bundled }) => ({
