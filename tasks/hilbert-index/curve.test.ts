@@ -12,7 +12,8 @@ function position(order: number, x: number, y: number): number {
 }
 
 describe.each(["given", "oracle"])("the %s", (name) => {
-  const module = new WebAssembly.Module(loadTask("hilbert-index@1").modules[name]);
+  const { given, modules } = loadTask("hilbert-index@1");
+  const module = new WebAssembly.Module({ ...modules, given: given.module }[name]);
   const run = new WebAssembly.Instance(module).exports.run as (xy: number) => number;
   const at = (x: number, y: number) => run(x | (y << 16)) >>> 0;
 

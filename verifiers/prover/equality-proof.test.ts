@@ -40,10 +40,10 @@ test("what a solution does outside the domain does not count", async () => {
 });
 
 test("hilbert-index's given equals its oracle on 2^32 inputs, with x and y interleaved", () => {
-  const { abi, modules } = loadTask("hilbert-index");
+  const { abi, given, modules } = loadTask("hilbert-index");
   const order = Array.from({ length: 16 }, (_, level) => [31 - level, 15 - level]).flat();
   expect(
-    decideEquality({ module: modules.given, reference: modules.oracle, abi, bits: 32, order }).verdict,
+    decideEquality({ module: given.module, reference: modules.oracle, abi, bits: 32, order }).verdict,
   ).toBe("proven");
 });
 

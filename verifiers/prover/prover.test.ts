@@ -11,12 +11,12 @@ import { checkSpec, proveEqual, proveStep } from "./prover.js";
 
 test("proofs and checks run in a worker", async () => {
   const spec = await percentSpec();
-  const { abi, modules } = loadTask("color-hex");
+  const { abi, given, modules } = loadTask("color-hex");
   expect(await checkSpec(spec)).toEqual([]);
   expect(await proveStep({ ...spec, module: spec.spec })).toMatchObject({ verdict: "proven" });
-  expect(await proveEqual({ module: modules.given, reference: modules.oracle, abi, bits: 24 })).toMatchObject(
-    { verdict: "proven" },
-  );
+  expect(await proveEqual({ module: given.module, reference: modules.oracle, abi, bits: 24 })).toMatchObject({
+    verdict: "proven",
+  });
   await expect(proveStep({ ...(await percentSpec("", "0")), module: spec.spec })).rejects.toThrow(UsageError);
 });
 

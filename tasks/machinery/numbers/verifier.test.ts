@@ -33,10 +33,10 @@ test.each([
   );
 });
 
-test("an order that leaves a bit out is refused", () => {
+test("an order that leaves a bit out is refused", async () => {
   const definition = JSON.parse(readFileSync(join(task.folder, "task.json"), "utf8"));
   definition.symbolicOrder[0] = 0;
-  expect(() => parseDefinition(JSON.stringify(definition), "task.json")).toThrow(
+  await expect(parseDefinition(JSON.stringify(definition), "task.json")).rejects.toThrow(
     /symbolicOrder: List each bit/,
   );
 });

@@ -32,7 +32,7 @@ describe.each([
   const cases = readHardCases(name);
 
   describe.each(["given", "oracle"])("the %s", (module) => {
-    const { run } = exportsOf(task.modules[module]);
+    const { run } = exportsOf({ ...task.modules, given: task.given.module }[module]);
 
     test("rounds every hard case as MPFR does", () => {
       expect(cases.length).toBeGreaterThan(50);
