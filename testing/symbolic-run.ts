@@ -17,7 +17,7 @@ const storage = new Int32Array(4 * BUDGET.nodes);
 export function observeInV8(program: Program): (window: Uint8Array) => Observation {
   const guarded = new GuardedProgram(program, STEP_ABI);
   return (window) => {
-    guarded.page.set(window, STEP_ABI.memory.input.start);
+    guarded.input.set(window);
     const outcome = guarded.call(STEP_ABI.memory.input.start);
     if ("fault" in outcome) return "fault";
     return {

@@ -2,6 +2,8 @@ import { throwIfCancelled } from "../base/thread-pool.js";
 import type { PartJob } from "./parts.js";
 
 const METHODS: Record<string, () => Promise<{ default: (job: never) => object }>> = {
+  slices: () => import("./slices/plan-cases.js"),
+  spans: () => import("./blocks/spans.js"),
   sweep: () => import("./run-shard.js"),
 };
 

@@ -11,11 +11,17 @@ export interface Counterexample {
   actual: string;
   /** Present if `actual` is what happened, and no result. */
   fault?: Fault["kind"];
+  /** On a block task, the first output byte that differs, such as "byte 21 (pixel 5, green)". */
+  firstDifference?: string;
+  /** On a block task, how many of the workload's inputs fail. */
+  failuresByClass?: { name: string; failed: number; of: number }[];
 }
 
-/** The outcome of checking a whole domain. `inputsChecked` is null where the domain is infinite. */
+export type Method = "sweep" | "diagrams" | "slices";
+
+/** The outcome of checking a whole domain. `inputsChecked` is null where there are too many to count. */
 export type Proof =
-  | { verdict: "proven"; inputsChecked: number | null }
+  | { verdict: "proven"; inputsChecked: number | null; method?: Method }
   | { verdict: "wrong"; counterexample: Counterexample }
   /** `position` is that of the instruction to blame, in the module's bytes. */
   | { verdict: "undecided"; reason: string; position?: number };

@@ -4,7 +4,7 @@ import { embed, fuelLimit, type Mode } from "./embed.js";
 import { FAULT_RECORD_BYTES, type Fault, takeFault } from "./fault.js";
 import { PAGE_BYTES } from "./limits.js";
 import { ModuleBuilder, Scope } from "./module-builder.js";
-import { innerPage, lastPage } from "./page.js";
+import { copyCode, innerPage, lastPage } from "./page.js";
 import type { AttachProbe } from "./probe.js";
 import type { Program } from "./program.js";
 
@@ -19,8 +19,10 @@ export interface GuardedOptions {
 
 /** A program that can be called one input at a time, under all the rules. */
 export class GuardedProgram {
-  /** The program's own 64 KiB. The caller may place input here, and read the output after a call. */
+  /** The program's own 64 KiB. The caller may read the output here after a call. */
   readonly page: Uint8Array;
+  /** What each call finds as its input. */
+  readonly input: Uint8Array;
   /** The whole memory, where a probe keeps its counts. */
   readonly memory: ArrayBuffer;
   readonly #call: (inputBits: number, group: number) => number;
@@ -30,17 +32,25 @@ export class GuardedProgram {
   constructor(program: Program, abi: Abi, { mode = "plain", isOracle, probe: attach }: GuardedOptions = {}) {
     const builder = new ModuleBuilder();
     const faultRecord = builder.reserve(FAULT_RECORD_BYTES);
+    const inputBytes = abi.memory.input.end - abi.memory.input.start;
+    const inputAt = builder.reserve(inputBytes);
     const probe = attach?.(builder);
     const page = isOracle ? innerPage(builder, { forOracle: true }) : lastPage(builder);
     const scope = new Scope({ params: ["i32", "i32"], results: ["i32"] });
     const [input, group] = scope.params;
-    const options = { abi, mode, page, probe, faultRecord };
+    const placeInput = copyCode(
+      inputBytes,
+      [asm`i32.const 0`, inputAt],
+      [asm`i32.const 0`, page.base + abi.memory.input.start],
+    );
+    const options = { abi, mode, page, placeInput, probe, faultRecord };
     const { setUp, call } = embed(builder, scope, program, input.get, options);
     builder.addFunction(scope, asm`${setUp} ${probe?.beforeCall(group.get) ?? []} ${call}`, "call");
 
     const exports = builder.instantiate<{ call(inputBits: number, group: number): number }>();
     this.memory = exports.memory.buffer;
     this.page = new Uint8Array(this.memory, page.base, PAGE_BYTES);
+    this.input = new Uint8Array(this.memory, inputAt, inputBytes);
     this.#call = exports.call;
     this.#faultRecord = faultRecord;
     this.#fuel = fuelLimit(abi, page);

@@ -115,6 +115,7 @@ async function stepTrials(abi: Abi, { text, spans }: ReturnType<typeof workloadB
 /** Trials over the task's whole workload. */
 export async function workloadTrials({ definition, modules, abi }: Task): Promise<MakeTrial> {
   const workload = (await kindOf(definition).tools()).drawWorkload({ definition, modules, abi });
+  if (definition.kind === "block") throw new Error("The table is not yet timed on block tasks.");
   return definition.kind === "number"
     ? callTrials(abi, splitWorkload(workload).inputs)
     : stepTrials(abi, workloadBatch(workload, paddingOf(definition)));

@@ -1,4 +1,4 @@
-import { formatCost, formatScore } from "../../base/format.js";
+import { formatCost, formatCount, formatScore } from "../../base/format.js";
 import { domainOf, kindOf } from "../../tasks/machinery/kinds.js";
 
 import type { Task } from "../../tasks/machinery/task.js";
@@ -9,17 +9,36 @@ export function scoreLine({ task, taskVersion, score, cost, givenCost }: Passing
   return `${task}@${taskVersion}: score ${formatScore(score)} (cost ${formatCost(cost)}, given ${formatCost(givenCost)})`;
 }
 
+function detailRows({ firstDifference, failuresByClass }: Counterexample): string[][] {
+  const failing = failuresByClass?.filter(({ failed }) => failed > 0) ?? [];
+  const counts = failing.map(
+    ({ name, failed, of }) => `${name}: ${formatCount(failed)} of ${formatCount(of)} fail`,
+  );
+  if (failuresByClass && failing.length < failuresByClass.length)
+    counts.push(failing.length ? "the other classes pass" : "all of it passes");
+  return [
+    ...(firstDifference ? [["differs", firstDifference]] : []),
+    ...counts.map((count, n) => [n === 0 ? "workload" : "", count]),
+  ];
+}
+
 /** Input, expected and actual in the task's own terms, and any further rows. */
 export async function caseLines(task: Task, found: Counterexample, more: string[][] = []): Promise<string> {
   const shown = (await kindOf(task.definition).tools()).inOwnTerms(task.definition, found);
-  const rows = [["input", shown.input], ["expected", shown.expected], ["actual", shown.actual], ...more];
+  const rows = [
+    ["input", shown.input],
+    ["expected", shown.expected],
+    ["actual", shown.actual],
+    ...detailRows(found),
+    ...more,
+  ];
   return rows.map(([label, value]) => `  ${label.padEnd("expected".length)}  ${value}`).join("\n");
 }
 
 export async function verdictText(task: Task, grade: Grade): Promise<string> {
   switch (grade.verdict) {
     case "proven":
-      return `proven: right on ${domainOf(task).inWords}`;
+      return `proven: right on ${domainOf(task).inWords}${grade.method ? `, by ${grade.method}` : ""}`;
     case "screened":
       return "screened: no failure found, but the score is provisional until it is proven";
     case "wrong":

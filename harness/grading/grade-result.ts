@@ -1,4 +1,4 @@
-import type { Counterexample } from "../../verifiers/verdict.js";
+import type { Counterexample, Method } from "../../verifiers/verdict.js";
 
 interface GradeOfTask {
   schema: 1;
@@ -14,7 +14,9 @@ export interface PassingGrade extends GradeOfTask {
   /** log2(givenCost / cost) */
   score: number;
   cost: number;
-  /** Null on string tasks, whose domain is infinite. */
+  /** How a block task was proven. */
+  method?: Method;
+  /** Null where the domain is infinite, or too large to count exactly. */
   inputsChecked: number | null;
   moduleSha256: string;
 }

@@ -96,7 +96,7 @@ export class OneStringJudge {
   #step(window: Uint8Array): Step {
     const { page } = this.subject;
     const { input, output } = this.reader.abi.memory;
-    page.set(window, input.start);
+    this.subject.input.set(window);
     const outcome = this.subject.call(input.start);
     if ("fault" in outcome) return outcome;
     if ((outcome.result | 0) < 0) return { invalid: true };

@@ -11,9 +11,10 @@ import { admitted } from "../../../wasm/admit.js";
 import type { Mode } from "../../../wasm/embed.js";
 import type { Program } from "../../../wasm/program.js";
 import type { Attempt, Certification, Materials, Screening, TaskVerifier } from "../task-verifier.js";
+import { callsByClass } from "../workload-classes.js";
 import type { NumberDefinition } from "./schema.js";
 
-import { classSizes, splitWorkload } from "./workload.js";
+import { splitWorkload } from "./workload.js";
 
 type FixedInputs = { edges: Uint32Array; spread: Uint32Array } & ReturnType<typeof splitWorkload>;
 
@@ -61,11 +62,7 @@ export class NumberVerifier implements TaskVerifier {
     failure ??= finder.firstFailureIn(inputs, groups);
     if (failure !== undefined) return { counterexample: confirm(pairing, failure) };
 
-    const classes = classSizes(signature).map((units, index) => ({
-      name: signature.classes[index].name,
-      units,
-      overhead: 0,
-    }));
+    const classes = callsByClass(signature, inputs.length);
     return {
       measurement: { charges: meter.read(finder.driver.memory), classes },
       inputsChecked: named.length + edges.length + spread.length + inputs.length,

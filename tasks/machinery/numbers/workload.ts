@@ -1,18 +1,11 @@
 import { UsageError } from "../../../base/errors.js";
-import { seededRandom, shuffle } from "../../../base/random.js";
+import { seededRandom } from "../../../base/random.js";
+import { dealClasses } from "../workload-classes.js";
 import { withWorkloadModule } from "../workload-module.js";
 import type { NumberDefinition } from "./schema.js";
 
 export const WORKLOAD_INPUTS = 2 ** 20;
 const SEED = 1;
-
-/** How many inputs each class has. They add up exactly, since neighbours share the edge between them. */
-export function classSizes({ classes }: NumberDefinition): number[] {
-  const shareBefore = (end: number) => classes.slice(0, end).reduce((sum, { share }) => sum + share, 0);
-  const edge = (index: number) =>
-    Math.floor((WORKLOAD_INPUTS * shareBefore(index)) / shareBefore(classes.length));
-  return classes.map((_, index) => edge(index + 1) - edge(index));
-}
 
 /** A workload's bytes are every input, as 4 bytes, and then every input's class, as 1. */
 export function splitWorkload(bytes: Uint8Array): { inputs: Uint32Array; groups: Uint8Array } {
@@ -26,13 +19,8 @@ export function splitWorkload(bytes: Uint8Array): { inputs: Uint32Array; groups:
 export function drawWorkload(definition: NumberDefinition, module: Uint8Array): Uint8Array {
   const bytes = new Uint8Array(5 * WORKLOAD_INPUTS);
   const { inputs, groups } = splitWorkload(bytes);
-  let filled = 0;
-  for (const [group, size] of classSizes(definition).entries()) {
-    groups.fill(group, filled, filled + size);
-    filled += size;
-  }
   const random = seededRandom(SEED);
-  shuffle(groups, random);
+  dealClasses(definition, groups, random);
 
   const domainSize = 2 ** definition.domainBits;
   withWorkloadModule(module, random, (exports) => {

@@ -1,4 +1,5 @@
-import { type Bit, type Diagrams, FALSE, not, TRUE } from "./diagrams.js";
+import { type Bit, FALSE, not, TRUE } from "./diagrams.js";
+import type { Logic } from "./logic.js";
 import { isConstant, select, type Word } from "./words.js";
 
 /** A word has the unsigned `value` on the inputs `when`, which are never none. */
@@ -8,7 +9,7 @@ export interface Case {
 }
 
 /** The values that a word of at most 32 bits takes on `within`, ascending. Their inputs partition `within`. */
-export function* casesOf(d: Diagrams, word: Word, within: Bit = TRUE): Generator<Case> {
+export function* casesOf(d: Logic, word: Word, within: Bit = TRUE): Generator<Case> {
   const pending = [{ undecided: word.length, value: 0, when: within }];
   for (let next = pending.pop(); next; next = pending.pop()) {
     let { undecided, value, when } = next;
@@ -27,7 +28,7 @@ export function* casesOf(d: Diagrams, word: Word, within: Bit = TRUE): Generator
 }
 
 /** Makes constant each bit that is constant on `within`, which must not be empty. */
-export function settle(d: Diagrams, word: Word, within: Bit): Word {
+export function settle(d: Logic, word: Word, within: Bit): Word {
   return word.map((bit) => {
     if (!d.intersects(within, bit)) return FALSE;
     return d.intersects(within, not(bit)) ? bit : TRUE;
@@ -38,7 +39,7 @@ export function settle(d: Diagrams, word: Word, within: Bit): Word {
  * The word that is `option(v)` wherever `selector` is v. An option of null says that those inputs do not
  * matter; at least one option must be a word.
  */
-export function choose(d: Diagrams, selector: Word, option: (which: Case) => Word | null): Word {
+export function choose(d: Logic, selector: Word, option: (which: Case) => Word | null): Word {
   const options: (Case & { word: Word })[] = [];
   for (const which of casesOf(d, selector)) {
     const word = option(which);

@@ -1,9 +1,10 @@
 import { choose } from "./cases.js";
-import { type Bit, type Diagrams, FALSE, not } from "./diagrams.js";
+import { type Bit, FALSE, not } from "./diagrams.js";
+import type { Logic } from "./logic.js";
 import type { Word } from "./words.js";
 import * as w from "./words.js";
 
-type Binary<Result> = (d: Diagrams, a: Word, b: Word) => Result;
+type Binary<Result> = (d: Logic, a: Word, b: Word) => Result;
 
 /** The count is taken modulo the width, and need not be as wide as the value. */
 function shifting(bitAt: (a: Word, index: number, count: number) => Bit): Binary<Word> {
@@ -77,7 +78,7 @@ export const ARITHMETIC: Partial<Record<string, Binary<Word>>> = {
 };
 
 /** The inputs on which the division or remainder `verb` traps. */
-export function divisionTraps(d: Diagrams, verb: string, a: Word, b: Word): Bit {
+export function divisionTraps(d: Logic, verb: string, a: Word, b: Word): Bit {
   const byZero = not(w.any(d, b));
   if (verb !== "div_s") return byZero;
   const lowest = w.constant(1n << BigInt(a.length - 1), a.length);

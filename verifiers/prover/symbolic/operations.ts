@@ -1,15 +1,16 @@
 import { isFloatArithmetic, type ValueType } from "../../../wasm/opcodes.js";
 import type { Instruction } from "../../../wasm/program.js";
 import { choose } from "./cases.js";
-import { type Diagrams, not } from "./diagrams.js";
+import { not } from "./diagrams.js";
 import { ARITHMETIC, COMPARISONS, SHIFTS } from "./integer-operations.js";
+import type { Logic } from "./logic.js";
 import type { Word } from "./words.js";
 import * as w from "./words.js";
 
 export const WIDTHS: Record<ValueType, number> = { i32: 32, i64: 64, f32: 32, f64: 64, v128: 128 };
 
 /** An instruction's result from its operands, deepest first. */
-export type Operation = (d: Diagrams, a: Word, b: Word, c: Word) => Word;
+export type Operation = (d: Logic, a: Word, b: Word, c: Word) => Word;
 
 /** What a constant or a computing instruction does, traps apart. Null if it is not modelled. */
 export function operationOf(instruction: Instruction): Operation | null {
@@ -40,7 +41,7 @@ function lanewiseOperation(verb: string, width: number): Operation | null {
   if (shift) return (d, a, count) => w.concat(w.split(a, width).map((lane) => shift(d, lane, count)));
   const compare = COMPARISONS[verb];
   const onLane = compare
-    ? (d: Diagrams, a: Word, b: Word) => w.resize([compare(d, a, b)], width, true)
+    ? (d: Logic, a: Word, b: Word) => w.resize([compare(d, a, b)], width, true)
     : ARITHMETIC[verb];
   if (!onLane) return null;
   return (d, a, b = a) => {
@@ -53,11 +54,11 @@ function crossLaneOperation(verb: string, width: number, { index, value }: Instr
   const signed = verb.endsWith("_s");
   const widened = (a: Word) => w.split(a, width / 2).map((lane) => w.resize(lane, width, signed));
   const half = (a: Word) => (verb.includes("_low_") ? a.slice(0, 64) : a.slice(64));
-  const products = (d: Diagrams, a: Word, b: Word) => {
+  const products = (d: Logic, a: Word, b: Word) => {
     const others = widened(b);
     return widened(a).map((lane, i) => w.multiply(d, lane, others[i]));
   };
-  const pairSums = (d: Diagrams, lanes: Word[]) =>
+  const pairSums = (d: Logic, lanes: Word[]) =>
     w.concat(w.times(lanes.length / 2, (i) => w.add(d, lanes[2 * i], lanes[2 * i + 1])));
 
   switch (verb.split("_")[0]) {
@@ -99,7 +100,7 @@ function crossLaneOperation(verb: string, width: number, { index, value }: Instr
   }
 }
 
-function swizzle(d: Diagrams, a: Word, picks: Word): Word {
+function swizzle(d: Logic, a: Word, picks: Word): Word {
   const bytes = w.split(a, 8);
   const zero = w.constant(0, 8);
   const lanes = w.split(picks, 8).map((pick) => {

@@ -1,4 +1,5 @@
 import { type Assignment, type Bit, type Diagrams, FALSE, not, TRUE } from "./diagrams.js";
+import type { Logic } from "./logic.js";
 
 /** A value as a function of the input: its bits, the lowest first. Operands of one operation are equally wide. */
 export type Word = readonly Bit[];
@@ -44,23 +45,23 @@ export function resize(a: Word, width: number, signed = false): Word {
   return times(width, (i) => (i < a.length ? a[i] : fill));
 }
 
-export const and = (d: Diagrams, a: Word, b: Word): Word => a.map((bit, i) => d.and(bit, b[i]));
-export const or = (d: Diagrams, a: Word, b: Word): Word => a.map((bit, i) => d.or(bit, b[i]));
-export const xor = (d: Diagrams, a: Word, b: Word): Word => a.map((bit, i) => d.xor(bit, b[i]));
-export const select = (d: Diagrams, condition: Bit, a: Word, b: Word): Word =>
+export const and = (d: Logic, a: Word, b: Word): Word => a.map((bit, i) => d.and(bit, b[i]));
+export const or = (d: Logic, a: Word, b: Word): Word => a.map((bit, i) => d.or(bit, b[i]));
+export const xor = (d: Logic, a: Word, b: Word): Word => a.map((bit, i) => d.xor(bit, b[i]));
+export const select = (d: Logic, condition: Bit, a: Word, b: Word): Word =>
   a.map((bit, i) => d.ite(condition, bit, b[i]));
 
 /** Halving keeps the operands small whichever way the variables are ordered. */
-export function any(d: Diagrams, bits: readonly Bit[], start = 0, end = bits.length): Bit {
+export function any(d: Logic, bits: readonly Bit[], start = 0, end = bits.length): Bit {
   if (end - start <= 1) return end > start ? bits[start] : FALSE;
   const middle = (start + end) >> 1;
   return d.or(any(d, bits, start, middle), any(d, bits, middle, end));
 }
 
-export const all = (d: Diagrams, bits: readonly Bit[]): Bit => not(any(d, invert(bits)));
-export const equal = (d: Diagrams, a: Word, b: Word): Bit => not(any(d, xor(d, a, b)));
+export const all = (d: Logic, bits: readonly Bit[]): Bit => not(any(d, invert(bits)));
+export const equal = (d: Logic, a: Word, b: Word): Bit => not(any(d, xor(d, a, b)));
 
-export function less(d: Diagrams, a: Word, b: Word, signed: boolean): Bit {
+export function less(d: Logic, a: Word, b: Word, signed: boolean): Bit {
   let result = FALSE;
   for (let i = 0; i < a.length; i++) {
     result = d.ite(d.xor(a[i], b[i]), signed && i === a.length - 1 ? a[i] : b[i], result);
@@ -68,7 +69,7 @@ export function less(d: Diagrams, a: Word, b: Word, signed: boolean): Bit {
   return result;
 }
 
-export function add(d: Diagrams, a: Word, b: Word, carryIn: Bit = FALSE): Word {
+export function add(d: Logic, a: Word, b: Word, carryIn: Bit = FALSE): Word {
   let carry = carryIn;
   return a.map((bit, i) => {
     const differ = d.xor(bit, b[i]);
@@ -78,16 +79,16 @@ export function add(d: Diagrams, a: Word, b: Word, carryIn: Bit = FALSE): Word {
   });
 }
 
-export const subtract = (d: Diagrams, a: Word, b: Word): Word => add(d, a, invert(b), TRUE);
+export const subtract = (d: Logic, a: Word, b: Word): Word => add(d, a, invert(b), TRUE);
 
-export function negateIf(d: Diagrams, condition: Bit, a: Word): Word {
+export function negateIf(d: Logic, condition: Bit, a: Word): Word {
   const flipped = a.map((bit) => d.xor(bit, condition));
   return add(d, flipped, constant(0, a.length), condition);
 }
 
-export const absolute = (d: Diagrams, a: Word): Word => negateIf(d, signOf(a), a);
+export const absolute = (d: Logic, a: Word): Word => negateIf(d, signOf(a), a);
 
-export function multiply(d: Diagrams, a: Word, b: Word): Word {
+export function multiply(d: Logic, a: Word, b: Word): Word {
   const rows = (word: Word) => word.filter((bit) => bit !== FALSE).length;
   const [factor, multiplier] = rows(a) < rows(b) ? [b, a] : [a, b];
   let product = constant(0, a.length);
@@ -101,7 +102,7 @@ export function multiply(d: Diagrams, a: Word, b: Word): Word {
 }
 
 /** Rounds towards zero. The results mean nothing where `b` is zero. */
-export function divide(d: Diagrams, a: Word, b: Word, signed: boolean): { quotient: Word; remainder: Word } {
+export function divide(d: Logic, a: Word, b: Word, signed: boolean): { quotient: Word; remainder: Word } {
   if (signed) {
     const { quotient, remainder } = divide(d, absolute(d, a), absolute(d, b), false);
     return {
@@ -124,7 +125,7 @@ export function divide(d: Diagrams, a: Word, b: Word, signed: boolean): { quotie
   return { quotient, remainder: resize(remainder, a.length) };
 }
 
-export function trailingZeros(d: Diagrams, a: Word): Word {
+export function trailingZeros(d: Logic, a: Word): Word {
   const count = (start: number, end: number): Word => {
     if (end - start === 1) return [];
     const middle = (start + end) >> 1;
@@ -135,7 +136,7 @@ export function trailingZeros(d: Diagrams, a: Word): Word {
   return resize([...count(0, a.length).map((bit) => d.and(found, bit)), not(found)], a.length);
 }
 
-export function countOnes(d: Diagrams, a: Word): Word {
+export function countOnes(d: Logic, a: Word): Word {
   const count = (bits: Word): Word => {
     if (bits.length === 1) return bits;
     const [low, high] = split(bits, bits.length / 2).map(count);
@@ -145,7 +146,7 @@ export function countOnes(d: Diagrams, a: Word): Word {
 }
 
 /** Clamps a signed word to the signed or unsigned range of a smaller width. */
-export function saturate(d: Diagrams, a: Word, width: number, signed: boolean): Word {
+export function saturate(d: Logic, a: Word, width: number, signed: boolean): Word {
   const kept = a.slice(0, width);
   const fits = equal(d, a, resize(kept, a.length, signed));
   const bound = times(width, (i) => (signed && i === width - 1 ? signOf(a) : not(signOf(a))));

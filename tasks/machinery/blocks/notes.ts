@@ -1,0 +1,42 @@
+import { formatCount } from "../../../base/format.js";
+import { signatureTable } from "../../../compilers/languages.js";
+import { caseCount, EVERY_INPUT } from "../../../verifiers/blocks/cases.js";
+import type { Abi } from "../../../wasm/abi.js";
+import type { KindNotes } from "../kind.js";
+import { memoryTable } from "../memory-table.js";
+import type { BlockDefinition } from "./schema.js";
+import { MOST_CALLS } from "./verifier.js";
+import { WORKLOAD_BLOCKS } from "./workload.js";
+
+function proof({ inputBytes, cases = [EVERY_INPUT] }: BlockDefinition): string {
+  return `The proof covers all 2^${8 * inputBytes} inputs. In each of the task's ${formatCount(caseCount(cases))} cases (settings of the bits that steer decoding), it finds
+the input bits that each output byte may depend on, and runs your code on every value of them. Its budget is 2^${Math.log2(MOST_CALLS)} calls.
+
+Any arithmetic, table, swizzle or branch is fine, as long as an output byte is computed from little more than it needs.
+A value is followed exactly while it depends on at most 8 input bits, and past that only its dependences are. So each bit
+that is mixed in and later cancels doubles the proof, and too many make it \`undecided\`. Channels may share one integer
+if no carry or borrow can cross between them, even for a moment. \`a ^ (a ^ b)\` does cancel; \`a + (b - a)\` does not.`;
+}
+
+export function notes(definition: BlockDefinition, abi: Abi): KindNotes {
+  const { inputBytes, outputBytes } = definition;
+  const { input, output } = abi.memory;
+  return {
+    signature: `${signatureTable({
+      params: [
+        ["block", "input"],
+        ["out", "output"],
+      ],
+    })}
+
+Read the ${inputBytes} bytes at \`block\`, and write ${outputBytes} at \`out\`. Every output byte counts, and starts as 0. Both addresses are
+multiples of 16. A load that touches any byte beside the input is wrong.`,
+    memory: memoryTable(abi, {
+      input: `The input. \`block\` is always ${input.start}.`,
+      output: `The output. \`out\` is always ${output.start}.`,
+    }),
+    workload: `Cost is the mean per call over a fixed, shuffled list of ${formatCount(WORKLOAD_BLOCKS)} blocks, in these shares:`,
+    proof: proof(definition),
+    exampleInput: `hex:${"5a".repeat(inputBytes)}`,
+  };
+}

@@ -1,0 +1,76 @@
+import { strict as assert } from "node:assert";
+import { isFloatArithmetic } from "../../wasm/opcodes.js";
+import type { Instruction } from "../../wasm/program.js";
+import { FALSE } from "../prover/symbolic/diagrams.js";
+import { divisionTraps } from "../prover/symbolic/integer-operations.js";
+import { operationOf, WIDTHS } from "../prover/symbolic/operations.js";
+import { concat, resize, split, times, type Word } from "../prover/symbolic/words.js";
+import { Ranges } from "./ranges.js";
+import type { Terms } from "./terms.js";
+
+type Compute = (operands: readonly Word[]) => Word;
+
+/** What the instructions that only compute make of their operands. */
+export class Values {
+  readonly #ranges: Ranges;
+  readonly #computations = new Map<
+    Instruction,
+    { compute: Compute; mayTrap: (operands: readonly Word[]) => boolean }
+  >();
+
+  constructor(readonly terms: Terms) {
+    this.#ranges = new Ranges(terms);
+  }
+
+  /** Where it traps, the result means nothing. Whether it does depends on the operands alone. */
+  of(instruction: Instruction, operands: readonly Word[]): { result: Word; mayTrap: boolean } {
+    let known = this.#computations.get(instruction);
+    if (!known) {
+      known = { compute: this.#computation(instruction), mayTrap: this.#trapTest(instruction) };
+      this.#computations.set(instruction, known);
+    }
+    return { result: known.compute(operands), mayTrap: known.mayTrap(operands) };
+  }
+
+  #trapTest({ op }: Instruction): (operands: readonly Word[]) => boolean {
+    const division = /^i\d+\.((?:div|rem)_.)$/.exec(op.name)?.[1];
+    if (division) return ([a, b]) => divisionTraps(this.terms, division, a, b) !== FALSE;
+    const converts = /^i\d+\.trunc_f/.test(op.name);
+    return () => converts;
+  }
+
+  #computation(instruction: Instruction): Compute {
+    const [, laneBits, verb] = /^i(\d+)(?:x\d+)?\.(add|mul)$/.exec(instruction.op.name) ?? [];
+    if (verb) {
+      const onLane = (a: Word, b: Word) => this.#ranges[verb === "add" ? "add" : "multiply"](a, b);
+      return (operands) => {
+        const [a, b] = operands.map((word) => split(word, Number(laneBits)));
+        return concat(a.map((lane, i) => onLane(lane, b[i])));
+      };
+    }
+    const operation = operationOf(instruction);
+    return operation ? ([a, b, c]) => operation(this.terms, a, b, c) : this.#floatComputation(instruction);
+  }
+
+  /** A lane of the result is some function of that lane of the operands, unless the lanes change their width. */
+  #floatComputation({ op }: Instruction): Compute {
+    assert(isFloatArithmetic(op), `${op.name} is not modelled.`);
+    const { terms } = this;
+    const counts = new Set(op.name.match(/(?<=\dx)\d/g));
+    const lanes = counts.size === 1 ? Number([...counts][0]) : 1;
+    const isComparison = /^f(32|64)\.(eq|ne|lt|gt|le|ge)$/.test(op.name);
+    const width = WIDTHS[op.results[0]] / lanes;
+    return (operands) => {
+      const onLane = (lane: number) => {
+        const dependence = terms.dependenceOf(
+          operands.flatMap((word) => split(word, word.length / lanes)[lane]),
+        );
+        return resize(
+          times(isComparison ? 1 : width, () => terms.opaque(dependence)),
+          width,
+        );
+      };
+      return concat(times(lanes, onLane));
+    };
+  }
+}
