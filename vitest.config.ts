@@ -9,7 +9,8 @@ const STARTS_PROCESSES =
 function quickTests(folder = "."): string[] {
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const path = `${folder}/${entry.name}`;
-    if (entry.isDirectory()) return /^(\.|(node_modules|dist|runs)$)/.test(entry.name) ? [] : quickTests(path);
+    if (entry.isDirectory())
+      return /^(\.|(node_modules|dist|runs)$)/.test(entry.name) ? [] : quickTests(path);
     return path.endsWith(".test.ts") && !STARTS_PROCESSES.test(readFileSync(path, "utf8")) ? [path] : [];
   });
 }

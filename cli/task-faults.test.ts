@@ -90,15 +90,8 @@ describe("an oracle", () => {
     expect(error.message).toContain(`oracle fails on input ${RARE}`);
   });
 
-  test("finds its whole page as it was at first, whatever earlier calls stored", async () => {
-    // Unaligned vectors all over the page, its last byte, and its own data.
-    const oracle = `
-      const at = 2048 + (x * 37) % 63473;
-      const data = memory.data<u8>([7]);
-      if (v128.any_true(v128.load(at)) || load<u8>(65535) !== 0 || load<u8>(data) !== 7) return 0;
-      v128.store(at, i8x16.splat(1));
-      store<u8>(65535, 1);
-      store<u8>(data, 8);`;
+  test("cannot answer by how many calls came before", async () => {
+    const oracle = "store<u32>(4096, load<u32>(4096) + 1); if (load<u32>(4096) > 10000) return 0;";
     expect(await gradeGiven(await frozen(variant({}, { oracle })))).toMatchObject({
       verdict: "proven",
       score: 0,

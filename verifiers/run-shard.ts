@@ -4,6 +4,7 @@ import { throwIfCancelled } from "../base/thread-pool.js";
 import { admitted } from "../wasm/admit.js";
 import { FailureFinder } from "./numbers/failure-finder.js";
 import type { Pairing } from "./numbers/one-input.js";
+import { warmedOracle } from "./numbers/oracle.js";
 import { abiOf } from "./numbers/signature.js";
 import type { PartJob } from "./parts.js";
 import { BLOCK_INPUTS, type Shard, type ShardResult, type SweepProblem } from "./shard.js";
@@ -22,7 +23,7 @@ export function pairingOf({
   return {
     signature,
     subject: admitted(subject, abi),
-    reference: admitted(reference, abi, referenceIsOracle ? "oracle" : "solution"),
+    reference: referenceIsOracle ? warmedOracle(reference, signature, rules) : admitted(reference, abi),
     referenceIsOracle,
   };
 }

@@ -1,3 +1,4 @@
+import { strict as assert } from "node:assert";
 import type { Abi } from "./abi.js";
 import { asm } from "./assembler.js";
 import { embed, fuelLimit, type Mode } from "./embed.js";
@@ -6,7 +7,7 @@ import { PAGE_BYTES } from "./limits.js";
 import { ModuleBuilder, Scope } from "./module-builder.js";
 import { copyCode, innerPage, lastPage } from "./page.js";
 import type { AttachProbe } from "./probe.js";
-import type { Program } from "./program.js";
+import type { DataSegment, Program } from "./program.js";
 
 /** `result` is the returned value's bits, unsigned. */
 export type CallOutcome = { result: number } | { fault: Fault };
@@ -28,6 +29,8 @@ export class GuardedProgram {
   readonly #call: (inputBits: number, group: number) => number;
   readonly #faultRecord: number;
   readonly #fuel: number;
+  readonly #dataStart: number;
+  readonly #originalAt?: number;
 
   constructor(program: Program, abi: Abi, { mode = "plain", isOracle, probe: attach }: GuardedOptions = {}) {
     const builder = new ModuleBuilder();
@@ -54,6 +57,17 @@ export class GuardedProgram {
     this.#call = exports.call;
     this.#faultRecord = faultRecord;
     this.#fuel = fuelLimit(abi, page);
+    this.#dataStart = abi.rules.layout.dataStart;
+    this.#originalAt = page.journal?.originalAt;
+  }
+
+  /** Makes an oracle's data, as the last call left it, what later calls start from. Gives a view of that. */
+  keepData(): DataSegment {
+    assert(this.#originalAt !== undefined, "Only an oracle can store to its data.");
+    const address = this.#dataStart;
+    const bytes = new Uint8Array(this.memory, this.#originalAt + address, PAGE_BYTES - address);
+    bytes.set(this.page.subarray(address));
+    return { address, bytes };
   }
 
   /** `group` is the input's class, for the probe. */

@@ -3,6 +3,7 @@ import { Meter, totalCost } from "../../../cost-model/meter.js";
 import { confirm, FailureFinder } from "../../../verifiers/numbers/failure-finder.js";
 import { parseInput, readInput } from "../../../verifiers/numbers/notation.js";
 import { OneInputJudge, type Pairing } from "../../../verifiers/numbers/one-input.js";
+import { warmedOracle } from "../../../verifiers/numbers/oracle.js";
 import { edgeInputs, spreadInputs } from "../../../verifiers/numbers/screen-inputs.js";
 import type { ProofContext } from "../../../verifiers/parts.js";
 import { sweep, sweepProblem } from "../../../verifiers/sweep.js";
@@ -33,7 +34,7 @@ export class NumberVerifier implements TaskVerifier {
   ) {
     const { definition, abi, modules, standIn } = materials;
     this.#signature = definition;
-    this.#reference = standIn ? admitted(standIn, abi) : admitted(modules.oracle, abi, "oracle");
+    this.#reference = standIn ? admitted(standIn, abi) : warmedOracle(modules.oracle, definition, abi.rules);
   }
 
   prepare(): FixedInputs {
