@@ -2,6 +2,7 @@
 
 import type { Language } from "./compilers/languages.js";
 import { decodeText } from "./compilers/source.js";
+import { withGrader } from "./harness/grading/grader.js";
 import {
   createPool,
   type GradeRequest,
@@ -10,7 +11,7 @@ import {
 } from "./harness/grading/grading-pool.js";
 import { taskPage } from "./harness/workspace/task-page.js";
 import { startingSolution, type WorkspaceOptions } from "./harness/workspace/workspace.js";
-import { loadTask, officialTasks } from "./tasks/machinery/load.js";
+import { officialTasks } from "./tasks/machinery/load.js";
 import { summaryOf, type TaskSummary } from "./tasks/machinery/summary.js";
 
 export { MachineError, UsageError } from "./base/errors.js";
@@ -47,7 +48,7 @@ export async function taskPrompt(
   task: string,
   options: Pick<WorkspaceOptions, "language" | "start"> = {},
 ): Promise<TaskPrompt> {
-  const loaded = loadTask(task);
+  const loaded = await withGrader({ blocking: true }, (grader) => grader.open(task));
   const { source, start } = await startingSolution(loaded, options);
   const text = await taskPage(loaded, { solutionFile: source.name, start, withoutCommands: true });
   return { text, source: decodeText(source.bytes), language: source.language };

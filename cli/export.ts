@@ -3,7 +3,8 @@ import { formatDuration, shellWord } from "../base/format.js";
 import type { TextLanguage } from "../compilers/languages.js";
 import { exportHarbor } from "../harness/harbor/export.js";
 import type { Start } from "../harness/workspace/workspace.js";
-import { loadTask, officialTasks } from "../tasks/machinery/load.js";
+import { officialTasks } from "../tasks/machinery/load.js";
+import { openTask } from "./open-task.js";
 import { duration, languageOption, startOption } from "./options.js";
 import { inert } from "./terminal.js";
 
@@ -25,7 +26,8 @@ export function define(command: Command): void {
     .addOption(startOption())
     .option("--max-time <time>", "the agent's time-out, such as 4h (default: none)", duration)
     .action(async (references: string[], { out, lang: language, start, maxTime: agentSeconds }: Options) => {
-      const tasks = references.length ? references.map(loadTask) : officialTasks();
+      const tasks = references.length ? [] : officialTasks();
+      for (const reference of references) tasks.push(await openTask(reference));
       for await (const exported of exportHarbor(tasks, out, { language, start, agentSeconds })) {
         const [measured, allowed] = [exported.proofCpuSeconds, exported.deadlineSeconds].map(formatDuration);
         console.log(

@@ -3,8 +3,8 @@ import { scoreLine } from "../harness/grading/feedback.js";
 import { passes } from "../harness/grading/grade-result.js";
 import { type Grader, withGrader } from "../harness/grading/grader.js";
 import { gradeTarget } from "../harness/workspace/grade-target.js";
-import { findTarget } from "../harness/workspace/target.js";
 import { interruptible } from "./interrupt.js";
+import { openTarget } from "./open-task.js";
 import { positiveInteger } from "./options.js";
 import { ProgressBar } from "./progress.js";
 import { redisOption, runnerAt } from "./redis-option.js";
@@ -38,14 +38,15 @@ export function define(command: Command): void {
 }
 
 async function grade(path: string | undefined, options: Options): Promise<void> {
-  const target = findTarget(path, options.task);
+  const { threads, cache } = options;
+  const target = await openTarget(path, options.task, { threads, cache: cache ? undefined : null });
   const quick = options.quick || (target.workspace?.inRun && !options.prove);
   const say = options.json ? console.error : console.log;
-  const { threads, cache } = options;
   const advice = cache ? "Grade it again to continue the proof." : "With --no-cache, no progress is kept.";
 
   const gradeOnce = async (grader: Grader, signal: AbortSignal): Promise<void> => {
     const bar = new ProgressBar("Proving");
+    const certifyingBar = new ProgressBar("Certifying the given, which is new here");
     // A compile takes no signal: it ends when its compiler is closed, which starts afresh for the next.
     const stopCompiling = () => grader.compiler.close();
     signal.addEventListener("abort", stopCompiling);
@@ -57,6 +58,7 @@ async function grade(path: string | undefined, options: Options): Promise<void> 
         if (standing) say(standingLine(screened, standing));
       },
       onProgress: bar.update,
+      onCertifying: certifyingBar.update,
     }).finally(() => {
       bar.clear();
       signal.removeEventListener("abort", stopCompiling);

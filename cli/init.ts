@@ -6,7 +6,9 @@ import type { Source } from "../compilers/source.js";
 import { passes } from "../harness/grading/grade-result.js";
 import { withGrader } from "../harness/grading/grader.js";
 import { createWorkspace, type Start } from "../harness/workspace/workspace.js";
-import { loadTask, type Task } from "../tasks/machinery/load.js";
+import type { Task } from "../tasks/machinery/load.js";
+import { fileNameOf } from "../tasks/machinery/task.js";
+import { openTask } from "./open-task.js";
 import { languageOption, startOption } from "./options.js";
 import { verdictLines } from "./show-grade.js";
 import { inert } from "./terminal.js";
@@ -14,7 +16,7 @@ import { inert } from "./terminal.js";
 export function define(command: Command): void {
   command
     .description("make a workspace for a task: TASK.md and a starting solution")
-    .argument("<task>", "a name from `jbench tasks`, or a task's folder")
+    .argument("<task>", "a name from `jbench tasks`, FAMILY:SEED, or a task's folder")
     .argument("[dir]", "the folder to make (default: the task's name)")
     .addOption(languageOption())
     .addOption(startOption())
@@ -40,15 +42,15 @@ async function init(
   dir: string | undefined,
   options: { lang?: TextLanguage; start?: Start },
 ) {
-  const task = loadTask(reference);
-  const folder = dir ?? task.name;
+  const task = await openTask(reference);
+  const folder = dir ?? fileNameOf(task);
   const { source, start } = await createWorkspace(task, folder, {
     language: options.lang,
     start: options.start,
   });
   const origin = start === "given" ? "the given" : "the plain version";
   console.log(inert(`Made a workspace for ${task.id} in ${folder}, with ${origin} as ${source.name}.`));
-  if (!task.official)
+  if (!task.official && !task.instance)
     console.log("It holds its own copy of the task. After changing the task, make a new workspace.");
   console.log(await startingScore(task, source));
   console.log(inert(`Read TASK.md there, edit ${source.name}, and run: jbench grade ${shellWord(folder)}`));

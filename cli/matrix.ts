@@ -11,6 +11,7 @@ import { resolvePlan } from "../harness/matrix/resolve-plan.js";
 import { runMatrix, skipRuns, surveyMatrix } from "../harness/matrix/run-matrix.js";
 import { interruptible } from "./interrupt.js";
 import { printMatrix, withMatrixView } from "./matrix-view.js";
+import { openTask } from "./open-task.js";
 import { positiveInteger } from "./options.js";
 import { printNotice, redisOption } from "./redis-option.js";
 import { agents } from "./run-agents.js";
@@ -55,7 +56,7 @@ async function matrix(path: string, flags: Flags): Promise<void> {
   if (Boolean(skip) !== Boolean(reason?.trim()))
     throw new UsageError("--skip and --reason go together. Give both.");
   const file = readMatrixFile(path);
-  const resolved = await resolvePlan(file, { ...agents, readPrices });
+  const resolved = await resolvePlan(file, { ...agents, readPrices, openTask });
   const { plan } = resolved;
 
   const report = (cells: Cell[], advice: string) => {

@@ -5,8 +5,8 @@ import type { Grade } from "../harness/grading/grade-result.js";
 import { rejectedGrade, withGrader } from "../harness/grading/grader.js";
 import { findClass, profileSource } from "../harness/grading/profile.js";
 import { rememberedCounterexamples } from "../harness/workspace/counterexamples.js";
-import { findTarget } from "../harness/workspace/target.js";
 import { findVersion } from "../harness/workspace/versions.js";
+import { openTarget } from "./open-task.js";
 import { targetWords, verdictLines } from "./show-grade.js";
 import { annotatedModule, differenceTables, profileHeading, profileTables } from "./show-profile.js";
 import { inert, printJson } from "./terminal.js";
@@ -37,7 +37,7 @@ export function define(command: Command): void {
 }
 
 async function profile(path: string | undefined, options: Options): Promise<void> {
-  const target = findTarget(path, options.task);
+  const target = await openTarget(path, options.task);
   const { task, workspace } = target;
   const other = options.against
     ? findVersion(target, options.against === true ? "given" : options.against)

@@ -6,6 +6,7 @@ import { withGrader } from "../harness/grading/grader.js";
 import { type Promotion, promote } from "../harness/run/promote.js";
 import { summaryOf } from "../tasks/machinery/summary.js";
 import { interruptible } from "./interrupt.js";
+import { openTask } from "./open-task.js";
 import { positiveInteger } from "./options.js";
 import { ProgressBar } from "./progress.js";
 import { verdictLines } from "./show-grade.js";
@@ -29,11 +30,14 @@ export function define(command: Command): void {
     .option("--threads <n>", "threads for the proof (default: one a core)", positiveInteger)
     .option("--json", "print one JSON object")
     .action(async (path: string, options: Options) => {
+      const task =
+        options.task === undefined ? undefined : await openTask(options.task, { threads: options.threads });
       const bar = new ProgressBar("Proving");
       await interruptible("Run the command again to continue the proof.", (signal) =>
         withGrader({ threads: options.threads, blocking: true }, async (grader) => {
           const promotion = await promote(grader, path, {
             ...options,
+            task,
             signal,
             onProgress: bar.update,
           }).finally(() => bar.clear());

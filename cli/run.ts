@@ -3,9 +3,9 @@ import type { RunSettings } from "../harness/run/config.js";
 import { newRunFolder } from "../harness/run/create-run.js";
 import { startRun } from "../harness/run/run.js";
 import { settingsFrom } from "../harness/run/settings.js";
-import { loadTask } from "../tasks/machinery/load.js";
 import { type AgentFlags, addAgentOptions, agentOptionsFrom } from "./agent-options.js";
 import { interruptible } from "./interrupt.js";
+import { openTask } from "./open-task.js";
 import { dollars, duration, languageOption, positiveInteger, startOption } from "./options.js";
 import { agents } from "./run-agents.js";
 import { reportRun, resumeAdvice, withRunView } from "./run-view.js";
@@ -24,7 +24,7 @@ interface Flags extends AgentFlags, Partial<Pick<RunSettings, SameName>> {
 export function define(command: Command): void {
   addAgentOptions(command)
     .description("let an agent work on a task, and record its curve")
-    .argument("<task>", "a name such as int-print, or a task's folder")
+    .argument("<task>", "a name such as int-print or texture-decode:SEED, or a task's folder")
     .option("--out <folder>", "where to keep the run (default: a new folder in runs/)")
     .addOption(languageOption())
     .addOption(startOption())
@@ -41,7 +41,7 @@ export function define(command: Command): void {
 }
 
 async function run(taskName: string, flags: Flags): Promise<void> {
-  const task = loadTask(taskName);
+  const task = await openTask(taskName, { threads: flags.threads ?? undefined });
   const { lang: language, maxTime: maxSeconds, maxCost: maxCostUsd, maxIdle: maxIdleSeconds } = flags;
   const chosen = { ...flags, prices: undefined, language, maxSeconds, maxCostUsd, maxIdleSeconds };
   const settings = settingsFrom(task, agentOptionsFrom(flags), chosen);

@@ -3,13 +3,15 @@ import { formatCost, formatScore, shellWord } from "../base/format.js";
 import { withGrader } from "../harness/grading/grader.js";
 import { certifyTask } from "../tasks/machinery/certify.js";
 import { checkTask, type Finding } from "../tasks/machinery/check.js";
+import { parseInstanceName } from "../tasks/machinery/families/names.js";
+import { folderOf, type TaskFolder } from "../tasks/machinery/folder.js";
 import { freezeTask, officialInstead } from "../tasks/machinery/freeze.js";
 import { domainOf, KINDS, type KindName } from "../tasks/machinery/kinds.js";
-import { loadTask } from "../tasks/machinery/load.js";
 import { locateTask } from "../tasks/machinery/locate.js";
 import { scaffoldTask } from "../tasks/machinery/scaffold.js";
 import { scoreOf, type Task } from "../tasks/machinery/task.js";
 import { interruptible } from "./interrupt.js";
+import { openTask } from "./open-task.js";
 import { positiveInteger } from "./options.js";
 import { ProgressBar } from "./progress.js";
 import { redisOption, runnerAt } from "./redis-option.js";
@@ -48,6 +50,11 @@ export function define(command: Command): void {
     .action(certify);
 }
 
+async function folderNamed(reference: string): Promise<TaskFolder> {
+  if (!parseInstanceName(reference)) return locateTask(reference);
+  return folderOf(await openTask(reference, { uncertified: true }));
+}
+
 function frozenLine(task: Task): string {
   const plain = formatScore(scoreOf(task, task.plainCost));
   return `${task.id} has digest ${task.digest}.\nThe given costs ${formatCost(task.givenCost)}, and the plain start scores ${plain}.`;
@@ -64,7 +71,7 @@ async function create(dir: string, { kind }: { kind: KindName }): Promise<void> 
 }
 
 async function check(reference: string, options: { json?: boolean }): Promise<void> {
-  const folder = locateTask(reference);
+  const folder = await folderNamed(reference);
   const findings: Finding[] = [];
   await interruptible("The checks are not complete.", (signal) =>
     withGrader({}, async (grader) => {
@@ -81,7 +88,7 @@ async function check(reference: string, options: { json?: boolean }): Promise<vo
 }
 
 async function freeze(reference: string): Promise<void> {
-  const folder = locateTask(reference);
+  const folder = await folderNamed(reference);
   const task = await withGrader({}, ({ compiler }) => freezeTask(folder, compiler));
   console.log(task.folder === folder.path ? frozenLine(task) : officialInstead(task));
 }
@@ -90,7 +97,7 @@ async function certify(
   reference: string,
   options: { threads?: number; redis?: string; json?: boolean },
 ): Promise<void> {
-  const task = loadTask(reference);
+  const task = await openTask(reference, { uncertified: true });
   const bar = new ProgressBar(`Certifying ${task.id}`);
   const runner = await runnerAt(options.redis);
   await interruptible("Run the command again to continue.", (signal) =>
@@ -108,6 +115,7 @@ async function certify(
 
       console.log(`certified: the given of ${task.id} equals its oracle on ${domainOf(task).inWords}`);
       if (outputsSha256) console.log(`SHA-256 of all outputs: ${outputsSha256}`);
+      if (task.files) return;
       console.log(
         outcome.stored === "written" ? "Wrote certificate.json." : "That confirms certificate.json.",
       );

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { formatCost, formatScore } from "../base/format.js";
+import { listFamilies } from "../tasks/machinery/families/registry.js";
 import { domainOf } from "../tasks/machinery/kinds.js";
 import { officialTasks } from "../tasks/machinery/load.js";
 import { summaryOf } from "../tasks/machinery/summary.js";
@@ -7,12 +8,14 @@ import { columns, printJson } from "./terminal.js";
 
 export function define(command: Command): void {
   command
-    .description("list the tasks")
+    .description("list the tasks, and the families from which new ones are drawn")
     .option("--json", "print one JSON object")
-    .action((options: { json?: boolean }) => {
+    .action(async (options: { json?: boolean }) => {
       const official = officialTasks();
       const tasks = official.map(summaryOf);
-      if (options.json) return printJson({ schema: 1, tasks });
+      const families = await listFamilies();
+      if (options.json)
+        return printJson({ schema: 1, tasks, families: families.map(({ goal: _, ...row }) => row) });
       const rows = tasks.map((task, index) => [
         `${task.task}@${task.taskVersion}`,
         domainOf(official[index]).short,
@@ -22,5 +25,16 @@ export function define(command: Command): void {
       ]);
       console.log(columns([["task", "inputs", "given's cost", "plain start", "goal"], ...rows], [2, 3]));
       console.log("\nStart on one with: jbench init TASK");
+      if (families.length === 0) return;
+      const familyRows = families.map(({ family, version, kind, members, goal }) => [
+        `${family}@${version}`,
+        kind,
+        members.join(", "),
+        goal,
+      ]);
+      console.log(`\n${columns([["family", "kind", "members", "goal"], ...familyRows])}`);
+      console.log(
+        "\nDraw a new task from one with: jbench init FAMILY:SEED, or FAMILY:small:SEED, or FAMILY:large:SEED",
+      );
     });
 }

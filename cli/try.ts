@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { readSourceFile } from "../compilers/source.js";
 import { caseLines } from "../harness/grading/feedback.js";
 import { rejectedGrade, withGrader } from "../harness/grading/grader.js";
-import { findTarget } from "../harness/workspace/target.js";
+import { openTarget } from "./open-task.js";
 import { verdictLines } from "./show-grade.js";
 import { inert, printJson } from "./terminal.js";
 
@@ -26,7 +26,7 @@ export function define(command: Command): void {
 }
 
 async function attempt(path: string | undefined, options: Options): Promise<void> {
-  const { file, task } = findTarget(path, options.task);
+  const { file, task } = await openTarget(path, options.task);
   const result = await withGrader({ blocking: true, warm: true }, async (grader) => {
     const read = readSourceFile(file);
     const compiled = "reason" in read ? read : await grader.compile(read.source, task.abi.rules);

@@ -1,6 +1,6 @@
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, dirname } from "node:path";
 import { packageFile } from "../../base/package.js";
-import type { Place } from "../../harness/agent/sandbox.js";
+import { agentCacheIn, type Place } from "../../harness/agent/sandbox.js";
 import { writeHomeFile } from "../home-files.js";
 import { searchPath, shellQuote, variables } from "../programs.js";
 
@@ -35,7 +35,7 @@ export function prepareHome({ home, workspace }: Place): Record<string, string> 
     USER: "agent",
     LANG: process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8",
     TERM: "dumb",
-    JBENCH_CACHE: join(home, ".cache/jbench"),
+    JBENCH_CACHE: agentCacheIn(home),
     ...variables(["JBENCH_CLANG", ...CERTIFICATE_VARIABLES]),
   };
 }

@@ -6,6 +6,7 @@ import { LANGUAGES } from "../../compilers/languages.js";
 import { type Grade, passes } from "../../harness/grading/grade-result.js";
 import type { Grader, ProveOptions } from "../../harness/grading/grader.js";
 import { readStoredModule, readStoredSource } from "../../harness/run/folder.js";
+import { differenceFromDraw } from "../../tasks/machinery/families/make.js";
 import type { Task } from "../../tasks/machinery/task.js";
 import { givenOf } from "../../tasks/machinery/task.js";
 import type { Claim } from "./claims.js";
@@ -31,6 +32,8 @@ export class Regrader {
   async checkGiven(task: Task): Promise<void> {
     const fail = (problem: string) => this.report.failures.push(`${task.folder}: ${problem}`);
     try {
+      const difference = task.instance && (await differenceFromDraw(task, task.instance));
+      if (difference) return void fail(difference);
       const grade = await this.grader.screen(task, givenOf(task).module, { signal: this.signal });
       if (grade.cost !== task.givenCost)
         fail(`the given should cost ${task.givenCost}, and is ${describe(grade)}.`);

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { Readable } from "node:stream";
 
 /** A file from outside that a program may read and replace, at the path `at` of its home. No copy stays there. */
@@ -37,6 +38,9 @@ export interface Place {
   /** Shows only jbench's code, and none of its tasks or pages, even if a visible folder holds the package. */
   withoutGiven?: boolean;
 }
+
+/** Where an agent's `jbench` keeps its cache. */
+export const agentCacheIn = (home: string): string => join(home, ".cache/jbench");
 
 export interface Exit {
   code: number | null;

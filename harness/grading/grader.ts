@@ -6,6 +6,13 @@ import { type Compilation, Compiler } from "../../compilers/compiler.js";
 import type { Source } from "../../compilers/source.js";
 import type { Rules } from "../../rules/rules.js";
 import { standIn } from "../../tasks/machinery/certificate.js";
+import {
+  type CertifyOptions,
+  Instances,
+  type OpenOptions,
+} from "../../tasks/machinery/families/instances.js";
+import { parseInstanceName } from "../../tasks/machinery/families/names.js";
+import { loadTask } from "../../tasks/machinery/load.js";
 import { scoreOf, type Task } from "../../tasks/machinery/task.js";
 import type { Attempt } from "../../tasks/machinery/task-verifier.js";
 import { LocalRunner } from "../../verifiers/local-runner.js";
@@ -38,7 +45,7 @@ export interface ScreenOptions {
   signal?: AbortSignal;
 }
 
-export interface ProveOptions extends ScreenOptions {
+export interface ProveOptions extends ScreenOptions, CertifyOptions {
   /** Told the provisional score before the proof begins. */
   onScreened?: (grade: PassingGrade) => void;
   onProgress?: (progress: Progress) => void;
@@ -75,6 +82,7 @@ export class Grader {
   readonly compiler: Compiler;
   /** The cache's folder. */
   readonly cache: string | null;
+  readonly instances: Instances = new Instances(this);
   readonly #runner: PartRunner;
   readonly #proofSlot = pLimit(PROOFS_AT_A_TIME);
   /** Apart from the sweep's threads, so that a score never waits for a proof. */
@@ -93,6 +101,12 @@ export class Grader {
     this.#runner = runner ?? new LocalRunner({ threads, background });
     if (!blocking)
       this.#screeners = new ThreadPool("harness/grading/screen-job.js", { threads, abortEndsThread: true });
+  }
+
+  /** The task of any name. An instance that is new here is made and certified. */
+  async open(reference: string, options?: OpenOptions): Promise<Task> {
+    const name = parseInstanceName(reference);
+    return name ? this.instances.open(name, options) : loadTask(reference);
   }
 
   compile(source: Source, rules: Rules): Promise<Compilation> {
@@ -137,7 +151,7 @@ export class Grader {
     const key = JSON.stringify([moduleSha256, task.digest, VERIFIER_VERSION, restsOnGiven]);
     let proof = proofs.getJson<Proof>(key);
     if (!proof) {
-      const verifier = await sharedVerifier(task, this.cache);
+      const verifier = await sharedVerifier(await this.instances.certified(task, options), this.cache);
       proof = await this.#proofSlot(() => {
         options.signal?.throwIfAborted();
         return verifier.prove(admitted(module, task.abi), this.proofContext(options));

@@ -4,7 +4,6 @@ import { UsageError } from "../../base/errors.js";
 import { MAX_FILE_BYTES } from "../../base/small-file.js";
 import { ALL_LANGUAGES, anyOf, EXTENSIONS, type Language } from "../../compilers/languages.js";
 import type { Source } from "../../compilers/source.js";
-import { loadTask } from "../../tasks/machinery/load.js";
 import type { Progress } from "../../verifiers/verdict.js";
 
 import { feedbackOf } from "./feedback.js";
@@ -12,10 +11,13 @@ import type { Grade, PassingGrade } from "./grade-result.js";
 import { Grader, rejectedGrade } from "./grader.js";
 import { reward } from "./reward.js";
 
-export type GradeEvent = { stage: "screened"; grade: PassingGrade } | ({ stage: "proving" } & Progress);
+export type GradeEvent =
+  | { stage: "screened"; grade: PassingGrade }
+  | ({ stage: "proving" } & Progress)
+  | ({ stage: "certifying" } & Progress);
 
 export interface GradeRequest {
-  /** Such as "int-print" or "int-print@1", or a task's folder. */
+  /** Such as "int-print", "int-print@1" or "texture-decode:my-seed", or a task's folder. */
   task: string;
   /** The text of the solution, or the bytes of its file. */
   source: string | Uint8Array;
@@ -25,7 +27,10 @@ export interface GradeRequest {
   quick?: boolean;
   /** An abort rejects with the signal's reason. */
   signal?: AbortSignal;
-  /** Told the provisional score, and then how far the proof has come. Not called for a quick grade. */
+  /**
+   * Told how far the certifying of a new draw has come. Then, unless the grade is quick, told the provisional
+   * score and how far the proof has come.
+   */
   onProgress?: (event: GradeEvent) => void;
 }
 
@@ -79,7 +84,8 @@ export async function createPool({ threads, cache, redis }: PoolOptions = {}): P
 
   async function gradeNow(request: GradeRequest, signal: AbortSignal): Promise<GradeResult> {
     const source = sourceOf(request);
-    const task = loadTask(request.task);
+    const onCertifying = (progress: Progress) => request.onProgress?.({ stage: "certifying", ...progress });
+    const task = await grader.open(request.task, { signal, onCertifying });
     const compile = () => {
       signal.throwIfAborted();
       return grader.compile(source, task.abi.rules);
@@ -95,6 +101,7 @@ export async function createPool({ threads, cache, redis }: PoolOptions = {}): P
             quick: request.quick,
             signal,
             source,
+            onCertifying,
             onScreened: (screened) => request.onProgress?.({ stage: "screened", grade: screened }),
             onProgress: (progress) => request.onProgress?.({ stage: "proving", ...progress }),
           });

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { manifest, packageFile } from "../../base/package.js";
 import { copyTask, type Task } from "../../tasks/machinery/load.js";
 import { vacantFolder } from "../../tasks/machinery/scaffold.js";
+import { fileNameOf } from "../../tasks/machinery/task.js";
 import { AGENT_CODE } from "../agent/package-view.js";
 import { createWorkspace, startingSolution, type WorkspaceOptions } from "../workspace/workspace.js";
 import { harborFiles, proofDeadline } from "./files.js";
@@ -45,7 +46,7 @@ export async function* exportHarbor(
   out: string,
   options: HarborOptions,
 ): AsyncGenerator<Exported> {
-  const folders = new Map(tasks.map((task) => [join(out, `${task.name}-v${task.version}`), task]));
+  const folders = new Map(tasks.map((task) => [join(out, `${fileNameOf(task)}-v${task.version}`), task]));
   for (const folder of folders.keys()) vacantFolder(folder);
 
   for (const [folder, task] of folders) {

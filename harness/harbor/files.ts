@@ -1,6 +1,6 @@
 import { manifest } from "../../base/package.js";
 import type { Task } from "../../tasks/machinery/task.js";
-import { givenOf } from "../../tasks/machinery/task.js";
+import { fileNameOf, givenOf } from "../../tasks/machinery/task.js";
 import type { Start } from "../workspace/workspace.js";
 
 export const CPUS = 2;
@@ -32,7 +32,7 @@ function taskToml(task: Task, { proofCpuSeconds, agentSeconds }: HarborSettings)
 artifacts = [${quoted(WORKSPACE)}]
 
 [task]
-name = ${quoted(`jbench/${task.name}-v${task.version}`)}
+name = ${quoted(`jbench/${fileNameOf(task)}-v${task.version}`)}
 description = ${quoted(`Make it faster, and keep it right on every input: ${task.goal}`)}
 keywords = ["optimization", "webassembly"]
 

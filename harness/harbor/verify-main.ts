@@ -11,11 +11,14 @@ import { disclosuresOfAnswer, gradeFinalAnswer } from "./verify.js";
 
 const [reference, workspace, logs, seconds, start] = process.argv.slice(2);
 const task = loadTask(reference);
-const deadline = AbortSignal.timeout(1000 * Number(seconds));
-const { grade, disclosures } = await withGrader({ cache: null }, async (grader) => ({
-  grade: await gradeFinalAnswer(grader, task, workspace, deadline),
-  disclosures: start === "plain" ? await disclosuresOfAnswer(grader, task, workspace) : [],
-}));
+const { grade, disclosures } = await withGrader({ cache: null }, async (grader) => {
+  // Certifying an instance is not the submission's work, so it comes before the deadline is set.
+  const certified = await grader.instances.certified(task);
+  return {
+    grade: await gradeFinalAnswer(grader, certified, workspace, AbortSignal.timeout(1000 * Number(seconds))),
+    disclosures: start === "plain" ? await disclosuresOfAnswer(grader, task, workspace) : [],
+  };
+});
 
 console.log(await feedbackOf(task, grade));
 for (const { detail } of disclosures) console.log(detail);

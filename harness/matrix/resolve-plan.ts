@@ -31,6 +31,8 @@ const PINNED = [
 
 export interface PlanTools extends Pick<Agents, "createAgent"> {
   readPrices(path: string): Prices;
+  /** Gives the task of a name, and may draw it. By default, only tasks that ship and folders are known. */
+  openTask?(reference: string): Promise<Task>;
 }
 
 export interface ResolvedPlan {
@@ -66,7 +68,7 @@ function protocolOf({ content, errorAt }: ReadMatrixFile): Protocol | undefined 
   return protocol;
 }
 
-async function tasksOf(file: ReadMatrixFile, protocol?: Protocol): Promise<Task[]> {
+async function tasksOf(file: ReadMatrixFile, { openTask }: PlanTools, protocol?: Protocol): Promise<Task[]> {
   const names = protocol?.tasks ?? file.content.tasks;
   if (!names) throw file.errorAt([], 'give either "tasks" or "protocol".');
   const tasks: Task[] = [];
@@ -79,7 +81,7 @@ async function tasksOf(file: ReadMatrixFile, protocol?: Protocol): Promise<Task[
     }
     const beside = resolve(dirname(file.path), name);
     const isPath = /^\.|[/\\]/.test(name);
-    const task = await located(file, ["tasks", index], () => loadTask(isPath ? beside : name));
+    const task = await located(file, ["tasks", index], () => (openTask ?? loadTask)(isPath ? beside : name));
     if (tasks.some(({ id }) => id === task.id))
       throw file.errorAt(["tasks", index], `${task.id} is listed twice.`);
     tasks.push(task);
@@ -150,7 +152,7 @@ async function contendersOf(file: ReadMatrixFile, task: Task, tools: PlanTools, 
 export async function resolvePlan(file: ReadMatrixFile, tools: PlanTools): Promise<ResolvedPlan> {
   const { repeats, reportAt = [], headlineAt } = file.content;
   const protocol = protocolOf(file);
-  const tasks = await tasksOf(file, protocol);
+  const tasks = await tasksOf(file, tools, protocol);
   const cells: [Task, Map<string, RunSettings>][] = [];
   for (const task of tasks) cells.push([task, await contendersOf(file, task, tools, protocol)]);
   // Repeat by repeat, so that a matrix that is cut short has treated all its cells alike.
@@ -158,7 +160,9 @@ export async function resolvePlan(file: ReadMatrixFile, tools: PlanTools): Promi
   for (let repeat = 1; repeat <= (protocol?.repeats ?? repeats ?? 1); repeat++) {
     for (const [task, contenders] of cells) {
       for (const [name, settings] of contenders) {
-        const id = `${slug(task.name)}-v${task.version}_${name}_${repeat}`;
+        // Seeds may differ in case, or in a part that the slug cuts off.
+        const suffix = task.instance ? `-${task.digest.slice(0, 8)}` : "";
+        const id = `${slug(task.name)}${suffix}-v${task.version}_${name}_${repeat}`;
         runs.push({ id, task: identityOf(task), repeat, settings });
       }
     }

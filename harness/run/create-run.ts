@@ -9,6 +9,7 @@ import type { Task } from "../../tasks/machinery/task.js";
 import { givenOf } from "../../tasks/machinery/task.js";
 import { passes } from "../grading/grade-result.js";
 import type { RunConfig, TaskIdentity } from "./config.js";
+import { confirmDraw } from "./drawn-task.js";
 import { isRunFolder, RUN_FILES, runPath, storeModule, storeSource } from "./folder.js";
 import { writeLedger } from "./ledger-writer.js";
 import { isLockFile, lockFolder } from "./lock.js";
@@ -90,6 +91,7 @@ export async function createRun(folder: string, made: NewRun, grader: RunGrader)
   writeFileSync(runPath(folder, "unfinished"), "");
   try {
     clear();
+    await confirmDraw(task);
     if (!task.official) copyTask(task, runPath(folder, "task"));
     const source = await made.prepare(runPath(folder, "workspace"));
     const { module, score, cost } = await gradeStart(task, source, grader);

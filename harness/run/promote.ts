@@ -5,6 +5,7 @@ import { readSourceFile, type Source } from "../../compilers/source.js";
 import { loadTask, type Task } from "../../tasks/machinery/load.js";
 import { writeNextVersion } from "../../tasks/machinery/next-version.js";
 import { vacantFolder } from "../../tasks/machinery/scaffold.js";
+import { fileNameOf } from "../../tasks/machinery/task.js";
 import type { Grade } from "../grading/grade-result.js";
 import { type Grader, type ProveOptions, rejectedGrade } from "../grading/grader.js";
 import { findTarget } from "../workspace/target.js";
@@ -12,7 +13,7 @@ import { isRunFolder, readStoredSource, runPath } from "./folder.js";
 import { readRun } from "./read-run.js";
 
 export interface PromoteOptions extends ProveOptions {
-  task?: string;
+  task?: Task;
   /** By default NAME-vN in the current folder. */
   out?: string;
   /** Who wrote the submission. */
@@ -32,7 +33,7 @@ interface Candidate {
   by: string;
 }
 
-function bestOfRun(folder: string, taskReference: string | undefined): Candidate {
+function bestOfRun(folder: string, named: Task | undefined): Candidate {
   const { config, points, submissions } = readRun(folder);
   const best = points.at(-1);
   if (!best)
@@ -41,14 +42,14 @@ function bestOfRun(folder: string, taskReference: string | undefined): Candidate
   const { agent, model } = config.settings;
   const author = config.author === "model" ? [agent, model].filter(Boolean).join(" with ") : config.author;
   return {
-    task: loadTask(taskReference ?? (official ? `${name}@${version}` : runPath(folder, "task"))),
+    task: named ?? loadTask(official ? `${name}@${version}` : runPath(folder, "task")),
     source: readStoredSource(folder, submissions[best.submission - 1]),
     by: `${author}, in submission ${best.submission} of run ${config.id}`,
   };
 }
 
-function fromFile(path: string, taskReference: string | undefined): Candidate {
-  const { file, task } = findTarget(path, taskReference);
+function fromFile(path: string, named: Task | undefined): Candidate {
+  const { file, task } = findTarget(path, named);
   const read = readSourceFile(file);
   if ("reason" in read) throw new UsageError(read.reason);
   return { task, source: read.source, by: `not stated (${basename(file)})` };
@@ -62,7 +63,7 @@ export async function promote(grader: Grader, path: string, options: PromoteOpti
       `A given needs its source. Promote the ${extensionsInWords(TEXT_LANGUAGES)} file that this module was built from.`,
     );
   }
-  const destination = vacantFolder(options.out ?? `${task.name}-v${task.version + 1}`);
+  const destination = vacantFolder(options.out ?? `${fileNameOf(task)}-v${task.version + 1}`);
 
   const compilation = await grader.compile(source, task.abi.rules);
   if ("reason" in compilation) return { task, grade: rejectedGrade(task, compilation.reason) };

@@ -10,6 +10,7 @@ import { Conductor, type RunObserver } from "./conductor.js";
 import type { RunConfig, RunSettings } from "./config.js";
 import { claimRunFolder, createRun, type NewRun } from "./create-run.js";
 import { type Agents, assembleCrew, type Crew, reassembleCrew, withoutSecrets } from "./crew.js";
+import { lendCertificate } from "./drawn-task.js";
 import { runPath } from "./folder.js";
 import { readLedger } from "./ledger.js";
 import { lockFolder } from "./lock.js";
@@ -41,8 +42,10 @@ export async function startRun(folder: string, request: RunRequest, options: Run
     settings: withoutSecrets(settings, crew.agent),
     watched: null,
     matrix,
-    prepare: async (workspace) =>
-      (await createWorkspace(task, workspace, { language, start, inRun: true })).source,
+    async prepare(workspace) {
+      await lendCertificate(task, folder, settings);
+      return (await createWorkspace(task, workspace, { language, start, inRun: true })).source;
+    },
   };
   return makeAndConduct(folder, made, options, crew);
 }

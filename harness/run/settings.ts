@@ -1,4 +1,5 @@
 import { shellWord } from "../../base/format.js";
+import { idFrom, isInstanceName } from "../../tasks/machinery/families/names.js";
 import type { Task } from "../../tasks/machinery/task.js";
 import type { AgentOptions } from "../agent/agent.js";
 import { SUITE_1 } from "../matrix/protocols.js";
@@ -76,7 +77,11 @@ const FLAGS: Record<Exclude<keyof RunSettings, "agent" | "agentOptions">, string
 /** The shell line that makes another run like this one. A task of its own is taken from `RUN/task`. */
 export function commandOf({ task, settings, watched }: RunConfig): string {
   if (watched !== null) return "jbench watch DIR";
-  const words = ["jbench", "run", task.official ? `${task.name}@${task.version}` : "RUN/task"];
+  const words = [
+    "jbench",
+    "run",
+    task.official || isInstanceName(task.name) ? idFrom(task.name, task.version) : "RUN/task",
+  ];
   words.push("--agent", settings.agent);
   const { command, submissions, login, allowHosts = [], mounts = [], prices } = settings.agentOptions;
   if (command) words.push("--command", command);

@@ -11,7 +11,7 @@ import type { Target } from "./target.js";
 /** Where a grade stands in its workspace's history, or why it could not be kept there. */
 export type Standing = { version: number; last?: Version; best?: Version } | { warning: string };
 
-export interface TargetOptions extends Pick<ProveOptions, "signal" | "onProgress"> {
+export interface TargetOptions extends Pick<ProveOptions, "signal" | "onProgress" | "onCertifying"> {
   quick?: boolean;
   /** Told the score as soon as it is known, before any proof. */
   onScore?: (grade: PassingGrade, standing?: Standing) => void;

@@ -3,7 +3,6 @@ import { dirname, join } from "node:path";
 import { UsageError } from "../../base/errors.js";
 import { extensionsInWords } from "../../compilers/languages.js";
 import { languageOf } from "../../compilers/source.js";
-import { loadTask } from "../../tasks/machinery/load.js";
 import type { Task } from "../../tasks/machinery/task.js";
 import { isWorkspace, readWorkspace, solutionsIn, type Workspace } from "./layout.js";
 
@@ -36,18 +35,17 @@ export function solutionAt(path: string): string {
   );
 }
 
-/** The workspace is the file's own folder, or else the current one. */
-export function findTarget(path = ".", taskReference?: string): Target {
+/** The workspace is the file's own folder, or else the current one. `task` is that of --task. */
+export function findTarget(path = ".", task?: Task): Target {
   const file = solutionAt(path);
   const folder = [dirname(file), "."].find(isWorkspace);
-  if (taskReference === undefined) {
+  if (!task) {
     if (!folder)
       throw new UsageError(`${file} is in no workspace, so its task is not known. Add --task NAME.`);
     const workspace = readWorkspace(folder);
     return { file, task: workspace.task, workspace };
   }
 
-  const task = loadTask(taskReference);
   try {
     const workspace = folder === undefined ? undefined : readWorkspace(folder);
     if (workspace?.task.digest === task.digest) return { file, task, workspace };

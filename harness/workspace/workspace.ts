@@ -7,7 +7,7 @@ import { Compiler } from "../../compilers/compiler.js";
 import { EXTENSIONS, LANGUAGES, type TextLanguage } from "../../compilers/languages.js";
 import { decodeText, type Source, textSource } from "../../compilers/source.js";
 import { disassemble } from "../../compilers/wat/compile.js";
-import { PLAIN_FILES, plainFile, TaskFolder } from "../../tasks/machinery/folder.js";
+import { folderOf, PLAIN_FILES, plainFile } from "../../tasks/machinery/folder.js";
 import { buildFile } from "../../tasks/machinery/freeze.js";
 import { copyTask } from "../../tasks/machinery/load.js";
 import type { Task } from "../../tasks/machinery/task.js";
@@ -61,7 +61,7 @@ export async function startingSolution(
     const { source, module } = givenOf(task);
     return solution(language === source.language ? decodeText(source.bytes) : await disassemble(module));
   }
-  const folder = new TaskFolder(task.folder);
+  const folder = folderOf(task);
   if (LANGUAGES[language].hasPlainStart) return solution(folder.text(plainFile(language)));
   const compiler = new Compiler();
   try {
@@ -126,7 +126,7 @@ export async function createWorkspace(
   const files: Record<string, string | Uint8Array> = {
     "TASK.md": await taskPage(task, { solutionFile: source.name, start, givenFile, inRun }),
     [source.name]: source.bytes,
-    [WORKLOAD_COPY]: new TaskFolder(task.folder).bytes("workload.ts"),
+    [WORKLOAD_COPY]: folderOf(task).bytes("workload.ts"),
     ...(given && givenFile && { [givenFile]: given.bytes }),
     ...(source.language === "as" && editorFiles()),
     [CONFIG_FILE]: prettyJson(config),

@@ -1,23 +1,11 @@
-import { rmSync } from "node:fs";
-import { join } from "node:path";
 import { Cache } from "../../base/cache.js";
 import { sha256 } from "../../base/hash.js";
-import { TaskFolder } from "./folder.js";
+import { folderOf } from "./folder.js";
 import { inputCountOf } from "./kinds.js";
 import { isOfficialFolder } from "./locate.js";
-import type { Task } from "./task.js";
+import type { Certificate, Task } from "./task.js";
 
 export const CERTIFICATE_FILE = "certificate.json";
-
-/** The record that a given equals its oracle on the whole domain. */
-export interface Certificate {
-  givenSha256: string;
-  oracleSha256: string;
-  verifierVersion: number;
-  /** Both are null where the domain is infinite. docs/authoring.md defines the hash. */
-  inputsChecked: number | null;
-  outputsSha256: string | null;
-}
 
 /** Verifiers before this one did not confine an oracle, so what they certified here proves nothing. */
 const OLDEST_TRUSTED_VERIFIER = 2;
@@ -26,7 +14,7 @@ const register = (cache: string | null): Cache => new Cache(cache, "certificates
 
 /** What the folder says, if it is about these very modules and this domain. Anyone can write such a file. */
 export function claimedCertificate(task: Task): Certificate | undefined {
-  const certificate = new TaskFolder(task.folder).stored<Certificate>(CERTIFICATE_FILE);
+  const certificate = folderOf(task).stored<Certificate>(CERTIFICATE_FILE);
   const isAboutTask =
     task.given &&
     certificate?.givenSha256 === sha256(task.given.module) &&
@@ -35,9 +23,10 @@ export function claimedCertificate(task: Task): Certificate | undefined {
   return isAboutTask ? certificate : undefined;
 }
 
-/** A certificate that ships with jbench, or that a verifier still trusted has made with this cache. */
+/** A certificate that ships with jbench, or that a verifier still trusted has made in this process or with this cache. */
 export function trustedCertificate(task: Task, cache: string | null): Certificate | undefined {
-  if (isOfficialFolder(new TaskFolder(task.folder))) return claimedCertificate(task);
+  if (isOfficialFolder(folderOf(task))) return claimedCertificate(task);
+  if (task.earned) return task.earned;
   const madeHere = register(cache).getJson<Certificate>(task.digest);
   return madeHere && madeHere.verifierVersion >= OLDEST_TRUSTED_VERIFIER ? madeHere : undefined;
 }
@@ -47,14 +36,19 @@ export function standIn(task: Task, cache: string | null): Uint8Array | undefine
   return trustedCertificate(task, cache) && task.given?.module;
 }
 
-/** Only for a certificate that this process has earned. The folder's copy is for readers, and for shipping. */
-export function recordCertificate(task: Task, certificate: Certificate, cache: string | null): void {
+/** Only for a certificate that is trusted already, or that this process has earned. */
+export function registerCertificate(task: Task, certificate: Certificate, cache: string | null): void {
   register(cache).putJson(task.digest, certificate);
-  if (!claimedCertificate(task)) new TaskFolder(task.folder).store(CERTIFICATE_FILE, certificate);
+}
+
+/** Also stores it in the folder, for readers and for shipping. */
+export function recordCertificate(task: Task, certificate: Certificate, cache: string | null): void {
+  registerCertificate(task, certificate, cache);
+  if (!claimedCertificate(task)) folderOf(task).store(CERTIFICATE_FILE, certificate);
 }
 
 /** For a given that was refuted. */
 export function revokeCertificate(task: Task, cache: string | null): void {
   register(cache).delete(task.digest);
-  if (claimedCertificate(task)) rmSync(join(task.folder, CERTIFICATE_FILE));
+  if (claimedCertificate(task)) folderOf(task).remove(CERTIFICATE_FILE);
 }

@@ -1,16 +1,10 @@
 import { sha256 } from "../../base/hash.js";
 import type { ProofContext } from "../../verifiers/parts.js";
-
 import { VERIFIER_VERSION } from "../../verifiers/verdict.js";
-import {
-  CERTIFICATE_FILE,
-  type Certificate,
-  claimedCertificate,
-  recordCertificate,
-  revokeCertificate,
-} from "./certificate.js";
+import { CERTIFICATE_FILE, claimedCertificate, recordCertificate, revokeCertificate } from "./certificate.js";
 import { disagreement } from "./freeze.js";
-import type { Task } from "./task.js";
+import { withoutGiven } from "./load.js";
+import type { Certificate, Task } from "./task.js";
 import { givenOf } from "./task.js";
 import { verifierFor } from "./verifier-for.js";
 
@@ -18,26 +12,39 @@ import { verifierFor } from "./verifier-for.js";
 export type CertifyOutcome =
   { certificate: Certificate; stored: "written" | "confirmed" } | { problem: string };
 
-/** Checks the given against the oracle on the whole domain, and records that in the cache and the folder. */
+/** Checks the given against the oracle on the whole domain, and records nothing. */
+export async function checkGiven(
+  task: Task,
+  context: ProofContext,
+): Promise<{ certificate: Certificate } | { problem: string; isRefuted?: true }> {
+  const { source, module } = givenOf(task);
+  const outcome = await (await verifierFor(withoutGiven(task), null)).certify(module, context);
+  if (outcome.verdict === "wrong")
+    return { problem: disagreement(source.name, outcome.counterexample), isRefuted: true };
+  if (outcome.verdict === "undecided") return { problem: outcome.reason };
+  return {
+    certificate: {
+      givenSha256: sha256(module),
+      oracleSha256: sha256(task.modules.oracle),
+      verifierVersion: VERIFIER_VERSION,
+      inputsChecked: outcome.inputsChecked,
+      outputsSha256: outcome.outputsSha256,
+    },
+  };
+}
+
+/** Checks the given, and records the outcome in the cache and the folder. */
 export async function certifyTask(
   task: Task,
   cache: string | null,
   context: ProofContext,
 ): Promise<CertifyOutcome> {
-  const outcome = await (await verifierFor(task, null)).certify(givenOf(task).module, context);
-  if (outcome.verdict === "wrong") {
-    revokeCertificate(task, cache);
-    return { problem: disagreement(givenOf(task).source.name, outcome.counterexample) };
+  const outcome = await checkGiven(task, context);
+  if ("problem" in outcome) {
+    if (outcome.isRefuted) revokeCertificate(task, cache);
+    return { problem: outcome.problem };
   }
-  if (outcome.verdict === "undecided") return { problem: outcome.reason };
-
-  const certificate: Certificate = {
-    givenSha256: sha256(givenOf(task).module),
-    oracleSha256: sha256(task.modules.oracle),
-    verifierVersion: VERIFIER_VERSION,
-    inputsChecked: outcome.inputsChecked,
-    outputsSha256: outcome.outputsSha256,
-  };
+  const { certificate } = outcome;
   const earlier = claimedCertificate(task);
   recordCertificate(task, certificate, cache);
   if (!earlier) return { certificate, stored: "written" };

@@ -10,7 +10,7 @@ import { mutantsOf } from "../../wasm/mutants.js";
 import type { Program } from "../../wasm/program.js";
 import { standIn } from "./certificate.js";
 import { certifyTask } from "./certify.js";
-import { frozenFileOf, MODULE_NAMES, PLAIN_FILES, TaskFolder } from "./folder.js";
+import { folderOf, frozenFileOf, MODULE_NAMES, PLAIN_FILES, type TaskFolder } from "./folder.js";
 import { buildFile, disagreement, freezeTask, officialInstead } from "./freeze.js";
 import { domainOf, kindOf } from "./kinds.js";
 import { changedSources, readTask, withoutGiven } from "./load.js";
@@ -57,7 +57,7 @@ class TaskChecks {
     readonly grader: CheckGrader,
     readonly context: ProofContext,
   ) {
-    this.#folder = new TaskFolder(task.folder);
+    this.#folder = folderOf(task);
     this.#given = admitted(givenOf(task).module, task.abi);
     const proofs = kindOf(task.definition).proofsInACheck(task.definition);
     this.#isSmall = proofs === "many";

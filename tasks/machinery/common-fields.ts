@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { SIZES } from "./families/family.js";
+import { SEED } from "./families/names.js";
 
 const MAX_CLASSES = 64;
 
@@ -22,6 +24,8 @@ export const commonFields = {
   version: z.int().min(1),
   /** Their version. Without it, 1. */
   rules: z.int().min(1).optional(),
+  /** In an instance of the family `name`. */
+  draw: z.strictObject({ size: z.enum(SIZES), seed: z.string().regex(SEED) }).optional(),
   goal: z.string().min(1),
   headline: z.boolean().optional(),
   classes: z

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf, UsageError } from "../../base/errors.js";
 import { prettyJson, writeAtomically } from "../../base/files.js";
@@ -89,6 +89,43 @@ export class TaskFolder {
   write(file: string, content: Uint8Array | string): void {
     writeAtomically(join(this.path, file), content);
   }
+
+  remove(file: string): void {
+    rmSync(join(this.path, file));
+  }
+}
+
+/** The files of an instance that was drawn by this process. Its `path` is the instance's id. */
+export class MemoryFolder extends TaskFolder {
+  constructor(
+    id: string,
+    readonly files: Map<string, Uint8Array>,
+  ) {
+    super(id);
+  }
+
+  override has(file: string): boolean {
+    return this.files.has(file);
+  }
+
+  override bytes(file: string): Buffer {
+    const bytes = this.files.get(file);
+    if (!bytes) throw new UsageError(`${this.path} has no ${file}.`);
+    return Buffer.from(bytes);
+  }
+
+  override write(file: string, content: Uint8Array | string): void {
+    this.files.set(file, new Uint8Array(Buffer.from(content)));
+  }
+
+  override remove(file: string): void {
+    this.files.delete(file);
+  }
+}
+
+/** The one way to a task's files, which need not be on a disk. */
+export function folderOf({ folder, files }: { folder: string; files?: Map<string, Uint8Array> }): TaskFolder {
+  return files ? new MemoryFolder(folder, files) : new TaskFolder(folder);
 }
 
 export function frozenFileOf(module: ModuleName): string {

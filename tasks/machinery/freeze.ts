@@ -10,6 +10,7 @@ import { parseDefinition } from "./definition.js";
 import {
   DEFINITION_FILE,
   frozenFileOf,
+  MemoryFolder,
   MODULE_NAMES,
   type ModuleName,
   PLAIN_FILES,
@@ -68,6 +69,11 @@ async function frozenOrBuilt(
 /** Compiles a task's sources, costs its given, and pins it all. Nothing is written unless all of that works. */
 export async function freezeTask(folder: TaskFolder, compiler: Compiler): Promise<Task> {
   const definition = await parseDefinition(folder.text(DEFINITION_FILE), join(folder.path, DEFINITION_FILE));
+  if (definition.draw && !(folder instanceof MemoryFolder)) {
+    throw new UsageError(
+      `${folder.path} is a copy of a draw, which only its family makes. To make it your own task, remove "draw" from ${DEFINITION_FILE}, and change "name".`,
+    );
+  }
   const sources = folder.sourceHashes();
   const abi = abiOfDefinition(definition);
   const built = {} as Record<ModuleName, Built>;

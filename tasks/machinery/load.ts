@@ -1,9 +1,13 @@
 import { UsageError } from "../../base/errors.js";
 import { sha256 } from "../../base/hash.js";
 import { CERTIFICATE_FILE } from "./certificate.js";
+import { SIZES } from "./families/family.js";
+import { type Instance, idOfInstance, isInstanceName, nameOfInstance, SEED } from "./families/names.js";
 import {
   DEFINITION_FILE,
+  folderOf,
   frozenFileOf,
+  MemoryFolder,
   MODULE_NAMES,
   type ModuleName,
   SPEC_FILE,
@@ -17,7 +21,10 @@ import type { Task } from "./task.js";
 
 export type { Task };
 
-/** Loads "int-print", "int-print@1" or a task's folder. Throws unless every file matches its pin. */
+/**
+ * Loads "int-print", "int-print@1" or a task's folder. Throws unless every file matches its pin.
+ * It makes no instance: for a name from a user, see `Grader.open`.
+ */
 export function loadTask(reference: string): Task {
   return readTask(locateTask(reference));
 }
@@ -30,7 +37,7 @@ export function officialTasks(): Task[] {
 /** Writes all that it takes to load the task from `destination`. A copy without the given grades by the oracle. */
 export function copyTask(task: Task, destination: string, options = { withoutGiven: !task.given }): void {
   const { withoutGiven } = options;
-  const [from, to] = [new TaskFolder(task.folder), new TaskFolder(destination)];
+  const [from, to] = [folderOf(task), new TaskFolder(destination)];
   const sources = from.sourceHashes({ withoutGiven });
   const modules = MODULE_NAMES.filter((name) => !(withoutGiven && name === "given"));
   const files = [...Object.keys(sources), ...modules.map(frozenFileOf), LOCK_FILE];
@@ -93,12 +100,15 @@ function readFolder(folder: TaskFolder): Task {
   const official =
     officialVersions(name).includes(version) &&
     officialFolder(name, version).stored<Lock>(LOCK_FILE)?.digest === digest;
+  const instance = instanceOf(definition, refuse);
   return {
-    name,
+    name: instance ? nameOfInstance(instance) : name,
     version,
-    id: `${name}@${version}`,
+    id: instance ? idOfInstance(instance) : `${name}@${version}`,
     digest,
     folder: folder.path,
+    ...(folder instanceof MemoryFolder && { files: folder.files }),
+    ...(instance && { instance }),
     official,
     headline: official && protocolOfTask(name) !== undefined,
     goal,
@@ -111,4 +121,14 @@ function readFolder(folder: TaskFolder): Task {
     plainCost,
     workloadSha256,
   };
+}
+
+/** A stranger can write any definition. Whatever has an instance's name must be one that an audit can draw again. */
+function instanceOf(
+  { name, version, draw }: Definition,
+  refuse: (problem: string) => Error,
+): Instance | undefined {
+  if (isInstanceName(String(name)) || (draw && !(SIZES.includes(draw.size) && SEED.test(draw.seed))))
+    throw refuse(`${DEFINITION_FILE} has a name or a draw that is not valid`);
+  return draw && { family: name, version, size: draw.size, seed: draw.seed };
 }

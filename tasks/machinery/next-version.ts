@@ -9,10 +9,10 @@ import { decodeText, type Source } from "../../compilers/source.js";
 import { VERIFIER_VERSION } from "../../verifiers/verdict.js";
 import { recordCertificate, trustedCertificate } from "./certificate.js";
 import type { Provenance } from "./common-fields.js";
-
 import { DEFINITION_FILE, TaskFolder } from "./folder.js";
 import { freezeTask } from "./freeze.js";
 import { copyTask, readTask } from "./load.js";
+import { taskNameFrom } from "./scaffold.js";
 import type { Task } from "./task.js";
 import { givenOf } from "./task.js";
 
@@ -32,7 +32,9 @@ export async function writeNextVersion(
     copyTask(task, draft.path);
     rmSync(join(draft.path, givenOf(task).source.name));
     draft.write(`given${EXTENSIONS[source.language]}`, decodeText(source.bytes));
-    const definition = { ...task.definition, version: task.version + 1, provenance };
+    // With another given, an instance is no longer what its family draws, but a task of its own.
+    const name = task.instance ? taskNameFrom(task.name) : task.name;
+    const definition = { ...task.definition, name, draw: undefined, version: task.version + 1, provenance };
     draft.write(DEFINITION_FILE, prettyJson(definition));
 
     const givenSha256 = sha256(givenOf(await freezeTask(draft, compiler)).module);

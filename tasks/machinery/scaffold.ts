@@ -2,6 +2,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { UsageError } from "../../base/errors.js";
 import { packageFile } from "../../base/package.js";
+import { familyNames } from "./families/names.js";
 import { DEFINITION_FILE, TaskFolder } from "./folder.js";
 import { KINDS, type KindName } from "./kinds.js";
 import { officialNames } from "./locate.js";
@@ -15,8 +16,8 @@ export function vacantFolder(path: string): TaskFolder {
 }
 
 /** "My BCD_16" becomes "my-bcd-16". */
-function nameFor(path: string): string {
-  const words = basename(path)
+export function taskNameFrom(text: string): string {
+  const words = text
     .normalize("NFD")
     .replace(/\p{M}/gu, "")
     .toLowerCase()
@@ -28,10 +29,12 @@ function nameFor(path: string): string {
 /** Writes a small working task, named after its folder, for the author to turn into their own. */
 export function scaffoldTask(path: string, kind: KindName): TaskFolder {
   const folder = vacantFolder(path);
-  const name = nameFor(folder.path);
+  const name = taskNameFrom(basename(folder.path));
   if (officialNames().includes(name)) {
     throw new UsageError(`${name} is the name of an official task. Name the folder otherwise.`);
   }
+  if (familyNames().includes(name))
+    throw new UsageError(`${name} is the name of a family. Name the folder otherwise.`);
   const template = new TaskFolder(packageFile(KINDS[kind].template));
   for (const file of readdirSync(template.path)) {
     const text = template.text(file);

@@ -1,19 +1,37 @@
 import { UsageError } from "../../base/errors.js";
 import type { Source } from "../../compilers/source.js";
 import type { TaskLabel } from "../../verifiers/parts.js";
+import type { Instance } from "./families/names.js";
 
 import type { Definition } from "./kinds.js";
 import type { Materials } from "./task-verifier.js";
 
+/** The record that a given equals its oracle on the whole domain. */
+export interface Certificate {
+  givenSha256: string;
+  oracleSha256: string;
+  verifierVersion: number;
+  /** Both are null where the domain is infinite. docs/authoring.md defines the hash. */
+  inputsChecked: number | null;
+  outputsSha256: string | null;
+}
+
 /** One version of a task, with every file checked against its pin. */
 export interface Task extends Pick<Materials<Definition>, "definition" | "abi" | "modules"> {
+  /** Such as "int-print" or "texture-decode:medium:a". */
   name: string;
   version: number;
-  /** Such as "int-print@1". */
+  /** Such as "int-print@1" or "texture-decode@1:medium:a". */
   id: string;
   /** Scores compare only within a digest. */
   digest: string;
+  /** A path, or the id of an instance that has `files`. Either names the task. Read from it with `folderOf`. */
   folder: string;
+  files?: Map<string, Uint8Array>;
+  /** The draw that it says it is. Only drawing that again shows whether a copy is true. */
+  instance?: Instance;
+  /** A certificate of its given that this process has made, or found to be trusted. Never read from a folder. */
+  earned?: Certificate;
   /** Whether this version is one that ships with jbench. */
   official: boolean;
   /** Whether a protocol lists it. The field of this name in task.json is accepted, and ignored. */
@@ -30,6 +48,11 @@ export interface Task extends Pick<Materials<Definition>, "definition" | "abi" |
 
 export function labelOf({ id, digest, official }: Task): TaskLabel {
   return { id, digest, official };
+}
+
+/** The name in a form that suits any file system. */
+export function fileNameOf({ name }: Task): string {
+  return name.replaceAll(":", "-").replace(/\.$/, "$&-");
 }
 
 export function scoreOf(task: Pick<Task, "givenCost">, cost: number): number {
