@@ -131,10 +131,9 @@ export class Terms implements Logic {
 
   /** Lets a shared operand cancel, also from under choices by one condition, as two swizzles by one index make. */
   #inexactXor(f: Bit, g: Bit): Bit {
-    const [ours, theirs] = [this.#summands(f), this.#summands(g)];
-    for (const [i, summand] of ours.entries()) {
-      const j = summand === FALSE ? -1 : theirs.indexOf(summand);
-      if (j >= 0) return this.xor(ours[1 - i], theirs[1 - j]);
+    for (const [shared, rest] of this.#asSums(f)) {
+      const match = this.#asSums(g).find(([summand]) => summand === shared);
+      if (match) return this.xor(rest, match[1]);
     }
     const condition = this.#field(f, FIRST);
     const areAlike = [f, g].every(
@@ -145,8 +144,15 @@ export class Terms implements Logic {
     return this.ite(condition, high, low);
   }
 
-  #summands(f: Bit): [Bit, Bit] {
-    return this.#field(f, KIND) === PARITY ? [this.#field(f, HIGH), this.#field(f, LOW)] : [f, FALSE];
+  /** Pairs whose xor is `f`. */
+  #asSums(f: Bit): [Bit, Bit][] {
+    if (this.#field(f, KIND) !== PARITY) return [[f, FALSE]];
+    const [high, low] = [this.#field(f, HIGH), this.#field(f, LOW)];
+    return [
+      [f, FALSE],
+      [high, low],
+      [low, high],
+    ];
   }
 
   /** `f` on the side `edge` of a condition that is not complemented, where that is plain to see. */
