@@ -1,6 +1,7 @@
-import { Diagrams, FALSE, not } from "../verifiers/prover/symbolic/diagrams.js";
+import { FALSE, not } from "../verifiers/prover/symbolic/diagrams.js";
 import { execute } from "../verifiers/prover/symbolic/execute.js";
 import { Failure } from "../verifiers/prover/symbolic/failure.js";
+import { LazyDiagrams } from "../verifiers/prover/symbolic/lazy-diagrams.js";
 import { all, any, constant, times, valueOn } from "../verifiers/prover/symbolic/words.js";
 import { GuardedProgram } from "../wasm/guarded-program.js";
 import type { Program } from "../wasm/program.js";
@@ -33,7 +34,7 @@ export function observeInV8(program: Program): (window: Uint8Array) => Observati
  */
 export function observeSymbolically(program: Program, windows: Uint8Array[], maxPaths = 64): Observation[] {
   if (windows.length === 0) return [];
-  const d = new Diagrams(Math.ceil(Math.log2(windows.length)), BUDGET, storage);
+  const d = new LazyDiagrams(Math.ceil(Math.log2(windows.length)), BUDGET, storage);
   const inputs = times(2 ** d.variables, (n) => Uint8Array.from(constant(n, d.variables)));
   const singled = inputs.map((input) =>
     all(

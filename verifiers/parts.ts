@@ -36,6 +36,8 @@ export interface ProofContext {
   runner: PartRunner;
   /** Where an unfinished proof notes how far it got. */
   checkpoints?: Cache;
+  /** How large a budget a proof gets that has one, from 1 up. By default 1. */
+  tier?: number;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
 }

@@ -4,6 +4,7 @@ import type { PartJob } from "./parts.js";
 const METHODS: Record<string, () => Promise<{ default: (job: never) => object }>> = {
   slices: () => import("./slices/plan-cases.js"),
   spans: () => import("./blocks/spans.js"),
+  step: () => import("./prover/run-step-part.js"),
   sweep: () => import("./run-shard.js"),
 };
 

@@ -23,8 +23,8 @@ export type Method = "sweep" | "diagrams" | "slices";
 export type Proof =
   | { verdict: "proven"; inputsChecked: number | null; method?: Method }
   | { verdict: "wrong"; counterexample: Counterexample }
-  /** `position` is that of the instruction to blame, in the module's bytes. */
-  | { verdict: "undecided"; reason: string; position?: number };
+  /** In the module's bytes, `position` is the instruction to blame, and `pathEnd` ends the path that it is on. */
+  | { verdict: "undecided"; reason: string; position?: number; pathEnd?: number };
 
 export interface Progress {
   done: number;

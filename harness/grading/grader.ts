@@ -49,6 +49,8 @@ export interface ProveOptions extends ScreenOptions, CertifyOptions {
   /** Told the provisional score before the proof begins. */
   onScreened?: (grade: PassingGrade) => void;
   onProgress?: (progress: Progress) => void;
+  /** How large a budget the proof gets, if it has one: from 1, the default, up to `TIER_BUDGETS.length`. */
+  tier?: number;
   /** What the module was compiled from, so that an `undecided` verdict can name a line. */
   source?: Source;
 }
@@ -148,32 +150,43 @@ export class Grader {
     const proofs = new Cache(this.cache, "proofs");
     // A proof against the given must not outlive the given's certificate.
     const restsOnGiven = standIn(task, this.cache) !== undefined;
-    const key = JSON.stringify([moduleSha256, task.digest, VERIFIER_VERSION, restsOnGiven]);
-    let proof = proofs.getJson<Proof>(key);
+    const identity = [moduleSha256, task.digest, VERIFIER_VERSION, restsOnGiven];
+    // A decided verdict serves every tier, and an undecided one only its own.
+    const [key, tierKey] = [identity, [...identity, options.tier ?? 1]].map((fields) =>
+      JSON.stringify(fields),
+    );
+    let proof = proofs.getJson<Proof>(key) ?? proofs.getJson<Proof>(tierKey);
     if (!proof) {
       const verifier = await sharedVerifier(await this.instances.certified(task, options), this.cache);
       proof = await this.#proofSlot(() => {
         options.signal?.throwIfAborted();
         return verifier.prove(admitted(module, task.abi), this.proofContext(options));
       });
-      proofs.putJson(key, proof);
+      proofs.putJson(proof.verdict === "undecided" ? tierKey : key, proof);
     }
     if (proof.verdict === "proven") return { ...screened, ...proof };
     if (proof.verdict === "wrong") return { ...failed(task, proof.verdict, moduleSha256), ...proof };
-    const place = await this.#placeOf(proof.position, admitted(module, task.abi), options.source);
-    return { ...failed(task, proof.verdict, moduleSha256), reason: `${place}${proof.reason}` };
+    const reason = await this.#withPlaces(proof, admitted(module, task.abi), options.source);
+    return { ...failed(task, proof.verdict, moduleSha256), reason };
   }
 
-  /** Such as "solution.ts:12: ", to go before a message about the instruction at `position`. */
-  async #placeOf(position: number | undefined, program: Program, source?: Source): Promise<string> {
-    if (position === undefined) return "";
-    const lines = source ? (await this.compiler.sourceMap(source, program)).lines : [];
-    // An `end` may have no line of its own, and then the code before it stands in.
-    const [, line] =
-      [...lines]
-        .filter(([instruction]) => instruction.position <= position)
-        .sort(([a], [b]) => b.position - a.position)[0] ?? [];
-    return source && line ? `${source.name}:${line}: ` : `At byte ${position} of the module: `;
+  /** The reason, after a place such as "solution.ts:12: ", and with the path that it is about. */
+  async #withPlaces(
+    { reason, position, pathEnd }: Extract<Proof, { verdict: "undecided" }>,
+    program: Program,
+    source?: Source,
+  ): Promise<string> {
+    if (position === undefined) return reason;
+    const lines = [...(source ? (await this.compiler.sourceMap(source, program)).lines : [])];
+    lines.sort(([a], [b]) => a.position - b.position);
+    // An instruction may have no line of its own, and then the code before it stands in.
+    const placeOf = (at: number, byte: string) => {
+      const line = lines.findLast(([instruction]) => instruction.position <= at)?.[1];
+      return source && line ? `${source.name}:${line}` : `${byte} ${at} of the module`;
+    };
+    const path =
+      pathEnd === undefined ? "" : ` The path that is too hard ends at ${placeOf(pathEnd, "byte")}.`;
+    return `${placeOf(position, "At byte")}: ${reason}${path}`;
   }
 
   /** Compiles, and then screens (`quick`) or proves. */
@@ -200,10 +213,15 @@ export class Grader {
   }
 
   /** For running a sweep on this grader's threads, with its checkpoints. */
-  proofContext({ signal, onProgress }: Pick<ProveOptions, "signal" | "onProgress"> = {}): ProofContext {
+  proofContext({
+    signal,
+    onProgress,
+    tier,
+  }: Pick<ProveOptions, "signal" | "onProgress" | "tier"> = {}): ProofContext {
     return {
       runner: this.#runner,
       checkpoints: new Cache(this.cache, "checkpoints"),
+      tier,
       signal,
       onProgress,
     };

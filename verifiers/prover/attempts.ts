@@ -1,8 +1,10 @@
-import type { Instruction, Program } from "../../wasm/program.js";
+import type { Instruction, Program, ProgramFunction } from "../../wasm/program.js";
 import type { Budget, Fault, Outcome, Work } from "./problems.js";
 import { Blame } from "./symbolic/blame.js";
-import { type Bit, Diagrams, OverBudget } from "./symbolic/diagrams.js";
+import { type Bit, OverBudget } from "./symbolic/diagrams.js";
 import { Failure, NotModelled } from "./symbolic/failure.js";
+import { LazyDiagrams } from "./symbolic/lazy-diagrams.js";
+import { isRealCode } from "./ways.js";
 
 /** One way to go about a proof. All ways check the same rules, at different prices. */
 export interface Attempt<Input> {
@@ -11,8 +13,10 @@ export interface Attempt<Input> {
   share: number;
   /** It covers only some inputs, so it can refute but never prove. */
   partial?: boolean;
+  /** It is only a quick try, so where it runs out says little. */
+  isProbe?: boolean;
   /** Sets up the proof in fresh diagrams. */
-  prepare(d: Diagrams, blame: Blame): { prove(): void; inputAmong(inputs: Bit): Input };
+  prepare(d: LazyDiagrams, blame: Blame): { prove(): void; inputAmong(inputs: Bit): Input };
 }
 
 /** Kept back from the proof, to turn a set of failing inputs into one. */
@@ -23,14 +27,16 @@ export function decide<Input>(
   program: Program,
   attempts: readonly Attempt<Input>[],
   budget: Budget,
+  poll?: () => void,
 ): Outcome<Input> {
   const storage = new Int32Array(4 * budget.nodes);
   const reserve = Math.floor(budget.nodes * NODES_FOR_EXAMPLE);
   const work: Work = { steps: 0, nodes: 0 };
-  let heaviest: Instruction | null = null;
+  let blamed: Instruction | null = null;
 
-  for (const { variables, share, partial, prepare } of attempts) {
-    const d = new Diagrams(variables, { ...budget, steps: budget.steps * share }, storage);
+  for (const { variables, share, partial, isProbe, prepare } of attempts) {
+    const d = new LazyDiagrams(variables, { ...budget, steps: budget.steps * share }, storage);
+    d.poll = poll;
     const blame = new Blame(d);
     try {
       d.charge(0, reserve);
@@ -46,15 +52,22 @@ export function decide<Input>(
         return { verdict: "undecided", position: error.instruction.position, reason, work };
       }
       if (!(error instanceof OverBudget)) throw error;
-      heaviest ??= blame.heaviest();
+      if (!isProbe) blamed ??= blame.heaviest();
     } finally {
       work.steps += d.steps;
       work.nodes = Math.max(work.nodes, d.nodeCount);
     }
   }
-  heaviest ??= program.functions[program.entry].body[0];
-  const reason = `The proof outgrew its budget, most of all at this ${heaviest.op.name}. ${adviceFor(heaviest)}`;
+  const heaviest = atOrBefore(program, blamed ?? program.functions[program.entry].body[0]);
+  const reason = `The proof outgrew its budget, most of all at this ${heaviest.op.name}. ${adviceFor(blamed ?? heaviest)}`;
   return { verdict: "undecided", position: heaviest.position, reason, work };
+}
+
+/** Paths merge at an `end`, which has no line of its own. The code before it stands in. */
+function atOrBefore({ functions }: Program, instruction: Instruction): Instruction {
+  const { body } = functions.find((fn) => fn.body.includes(instruction)) as ProgramFunction;
+  const real = body.filter(isRealCode);
+  return real.findLast(({ position }) => position <= instruction.position) ?? real[0] ?? instruction;
 }
 
 function failureOf(prove: () => void): { fault: Fault; inputs: Bit } | null {

@@ -26,8 +26,8 @@ export function failingString(chain: TokenChain, windows: Bit): Uint8Array {
   };
   try {
     d.allowSteps(STEPS_FOR_LOOKS);
-    const isViable = d.intersects(chosen, chain.viable());
-    const wanted = isViable ? chain.viable() : TRUE;
+    const viable = chain.viableAmong(chosen);
+    const wanted = d.intersects(chosen, viable) ? viable : TRUE;
     let length = window.unit;
     while (!d.intersects(chosen, d.and(wanted, window.paddedFrom(length)))) length += window.unit;
     prefer(d.and(wanted, window.paddedFrom(length)));

@@ -1,3 +1,4 @@
+import { UsageError } from "../../base/errors.js";
 import type { Abi } from "../../wasm/abi.js";
 
 /** What a proof may use. Neither is a time, so a module gets the same verdict everywhere. */
@@ -8,7 +9,21 @@ export interface Budget {
   nodes: number;
 }
 
+/** For a proof of equality. */
 export const DEFAULT_BUDGET: Budget = { steps: 128_000_000, nodes: 25_000_000 };
+
+/** What each part of a step's proof may use, from tier 1 up. */
+export const TIER_BUDGETS: readonly Budget[] = [
+  { steps: 224_000_000, nodes: 32_000_000 },
+  { steps: 896_000_000, nodes: 64_000_000 },
+  { steps: 3_584_000_000, nodes: 128_000_000 },
+];
+
+export function budgetOf(tier = 1): Budget {
+  const budget = TIER_BUDGETS[tier - 1];
+  if (!budget) throw new UsageError(`There is no tier ${tier}. Use one from 1 to ${TIER_BUDGETS.length}.`);
+  return budget;
+}
 
 /** The steps of all attempts together, and the nodes of the largest. */
 export type Work = Budget;
@@ -24,6 +39,7 @@ export interface TokenSpec {
 export interface StepProblem extends TokenSpec {
   /** A module that is admitted under `abi`. */
   module: Uint8Array;
+  /** Of each part. By default, that of the tier. */
   budget?: Budget;
 }
 
@@ -60,6 +76,8 @@ export type Outcome<Input> = { work: Work } & (
       verdict: "undecided";
       /** `Instruction.position` of the instruction that took the most work, or that is not modelled. */
       position: number;
+      /** For a step: that of the instruction at which the path in question ends. */
+      pathEnd?: number;
       /** What happened and what to try instead, in whole sentences. */
       reason: string;
     }

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { UsageError } from "../../base/errors.js";
 import { seededRandom } from "../../base/random.js";
 import { loadTask } from "../../tasks/machinery/load.js";
@@ -9,15 +9,20 @@ import { mutantsOf } from "../../wasm/mutants.js";
 import { LocalRunner } from "../local-runner.js";
 import { checkSpec, proveEqual, proveStep } from "./prover.js";
 
+const runner = new LocalRunner({ threads: 1 });
+afterAll(() => runner.close());
+
 test("proofs and checks run in a worker", async () => {
   const spec = await percentSpec();
   const { abi, given, modules } = loadTask("color-hex");
   expect(await checkSpec(spec)).toEqual([]);
-  expect(await proveStep({ ...spec, module: spec.spec })).toMatchObject({ verdict: "proven" });
+  expect(await proveStep({ ...spec, module: spec.spec }, { runner })).toMatchObject({ verdict: "proven" });
   expect(await proveEqual({ module: given.module, reference: modules.oracle, abi, bits: 24 })).toMatchObject({
     verdict: "proven",
   });
-  await expect(proveStep({ ...(await percentSpec("", "0")), module: spec.spec })).rejects.toThrow(UsageError);
+  await expect(proveStep({ ...(await percentSpec("", "0")), module: spec.spec }, { runner })).rejects.toThrow(
+    UsageError,
+  );
 });
 
 test("a signal stops a proof", async () => {
@@ -25,7 +30,7 @@ test("a signal stops a proof", async () => {
     `(drop (i64.mul (i64.load (i32.const 736)) (i64.load (i32.const 744)))) ${PERCENT_TOKEN}`,
   );
   const controller = new AbortController();
-  const proof = proveStep({ ...(await percentSpec()), module }, { signal: controller.signal });
+  const proof = proveStep({ ...(await percentSpec()), module }, { runner, signal: controller.signal });
   controller.abort(new Error("enough"));
   await expect(proof).rejects.toThrow("enough");
 });
@@ -42,9 +47,8 @@ async function findingsOn(name, originals, each, trial) {
 }
 
 test("the sweep agrees on mutants of color-hex solutions", async () => {
-  const runner = new LocalRunner({ threads: 1 });
   const findings = findingsOn("color-hex", await colorHexSolutions(), 8, numberTrial("color-hex", runner));
-  expect(await findings.finally(() => runner.close())).toEqual(["proven", "refuted"]);
+  expect(await findings).toEqual(["proven", "refuted"]);
 });
 
 test.each(["json-unescape", "utf16-transcode"])(

@@ -2,6 +2,8 @@ import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { MachineError, messageOf, UsageError } from "../../base/errors.js";
 import { packageFile } from "../../base/package.js";
+import { admitted } from "../../wasm/admit.js";
+import { type ProofContext, runParts, withId } from "../parts.js";
 import type {
   EqualityOutcome,
   EqualityProblem,
@@ -10,14 +12,40 @@ import type {
   StepProblem,
   TokenSpec,
 } from "./problems.js";
+import { budgetOf } from "./problems.js";
+import type { PartResult, SharedProblem } from "./run-step-part.js";
+import { joinOutcomes, partsOf, type StepPart } from "./step-parts.js";
 import type { Jobs, Reply } from "./worker.js";
 
 /** Decides whether a step is right on every window, and so on every string. */
-export function proveStep(
+export async function proveStep(problem: StepProblem, context: ProofContext): Promise<StepOutcome> {
+  return joinOutcomes(await proveParts(problem, context, (verdict) => verdict !== "proven"));
+}
+
+/** The outcome of each part of a step's proof, in the order of `partsOf`, up to the first that `isFinal`. */
+export async function proveParts(
   { abi, module, spec, padding, budget }: StepProblem,
-  options?: ProofOptions,
-): Promise<StepOutcome> {
-  return inWorker("decideStep", { abi, module, spec, padding, budget }, options);
+  context: ProofContext,
+  isFinal: (verdict: StepOutcome["verdict"]) => boolean,
+): Promise<StepOutcome[]> {
+  const problem: SharedProblem = withId({
+    method: "step",
+    rules: abi.rules,
+    module,
+    spec,
+    padding,
+    budget: budget ?? budgetOf(context.tier),
+  });
+  const results = await runParts<StepPart, PartResult>(
+    problem,
+    partsOf(admitted(module, abi)),
+    context,
+    (result) => "usageError" in result || isFinal(result.verdict),
+  );
+  return results.map((result) => {
+    if ("usageError" in result) throw new UsageError(result.usageError);
+    return result.verdict === "refuted" ? { ...result, input: Buffer.from(result.input, "hex") } : result;
+  });
 }
 
 /** Decides whether a module gives the same results as a reference, on every input of a domain. */
@@ -41,8 +69,7 @@ async function inWorker<Job extends keyof Jobs>(
     workerData: { job, problem },
     // The host's own flags, such as --input-type, can keep a worker from starting.
     execArgv: [],
-    // Counting fuel exactly recurses once for each merge of paths.
-    resourceLimits: { stackSizeMb: 32, maxOldGenerationSizeMb: 1024 },
+    resourceLimits: { maxOldGenerationSizeMb: 1024 },
   });
   let reply: Reply<ReturnType<Jobs[Job]>>;
   try {

@@ -3,7 +3,8 @@ import { admit } from "../../wasm/admit.js";
 import type { Program } from "../../wasm/program.js";
 import { WINDOW_BYTES } from "../strings/abi.js";
 import type { Budget, TokenSpec } from "./problems.js";
-import { type Assignment, type Bit, Diagrams, FALSE, not, OverBudget } from "./symbolic/diagrams.js";
+import { type Assignment, type Bit, FALSE, not, OverBudget } from "./symbolic/diagrams.js";
+import { LazyDiagrams } from "./symbolic/lazy-diagrams.js";
 import { BrokenSpec, readToken, type TokenShape, tokensOf } from "./tokens.js";
 import { WINDOW_BITS, Window } from "./window.js";
 
@@ -41,7 +42,7 @@ function check<T>(
     return `The padding has ${padding.length} bytes. It must have 1, 2, 4 or 8.`;
   const admission = admit(spec, abi, "oracle");
   if ("reason" in admission) return `The spec is not admitted. ${admission.reason}`;
-  const window = new Window(new Diagrams(WINDOW_BITS, BUDGET), { abi, padding }, "forward");
+  const window = new Window(new LazyDiagrams(WINDOW_BITS, BUDGET), { abi, padding }, "forward");
   try {
     return conditions(window, admission.program);
   } catch (error) {

@@ -114,8 +114,12 @@ const WRONG = {
   "never ends": [`(loop (br_if 0 ${isByte(1, "7")}))`, "fuel", "a7"],
 };
 
-describe.each(["backward", "forward"])("reading the window %s", (direction) => {
-  const decide = (module) => decideStep({ ...spec, module }, [{ direction, share: 1 }]);
+describe.each([
+  ["offsets", "backward"],
+  ["offsets", "forward"],
+  ["walk", "forward"],
+])("by %s, reading the window %s", (method, direction) => {
+  const decide = (module) => decideStep({ ...spec, module }, [{ method, direction, share: 1 }]);
 
   test.each(Object.entries(RIGHT))("a step that %s is proven", async (_, code) => {
     expect(decide(await stepOf(code + PERCENT_TOKEN)).verdict).toBe("proven");
@@ -165,7 +169,9 @@ test("a step too hard to prove is still refuted by a short fault, and is never p
   expect(decideStep({ ...problem, module: wrong })).toMatchObject({ verdict: "refuted", fault: "invalid" });
   expect(decideStep({ ...problem, module: await stepOf(hard + PERCENT_TOKEN) }).verdict).toBe("undecided");
   expect(
-    decideStep({ ...spec, module: spec.spec }, [{ direction: "forward", share: 1, partial: true }]).verdict,
+    decideStep({ ...spec, module: spec.spec }, [
+      { method: "offsets", direction: "forward", share: 1, partial: true },
+    ]).verdict,
   ).toBe("undecided");
 });
 

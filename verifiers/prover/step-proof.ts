@@ -2,35 +2,58 @@ import { admitted } from "../../wasm/admit.js";
 import { WINDOW_BYTES } from "../strings/abi.js";
 import { type Attempt, decide } from "./attempts.js";
 import { failingString } from "./failing-string.js";
-import { DEFAULT_BUDGET, type StepOutcome, type StepProblem } from "./problems.js";
+import { checkByOffset } from "./offset-check.js";
+import { budgetOf, type StepOutcome, type StepProblem } from "./problems.js";
 import { requireSoundSpec } from "./spec-conditions.js";
-import { checkStep } from "./step-rules.js";
+import { joinOutcomes, partsOf, type StepPart } from "./step-parts.js";
 import { type Bit, TRUE } from "./symbolic/diagrams.js";
 import { times } from "./symbolic/words.js";
 import { TokenChain } from "./token-chain.js";
+import { checkByWalk } from "./token-walk.js";
 import { tokensOf } from "./tokens.js";
+import { Ways } from "./ways.js";
 import { type Direction, WINDOW_BITS, Window } from "./window.js";
 
-export interface Strategy {
+/** The walk wants few paths, however symbolic their offsets. The check by offset wants those constant. */
+const METHODS = {
+  walk: { check: checkByWalk, maxPaths: 16, splitsByAddress: false },
+  offsets: { check: checkByOffset, maxPaths: 4096, splitsByAddress: true },
+};
+
+export interface Strategy extends Pick<Attempt<Uint8Array>, "share" | "isProbe"> {
+  method: keyof typeof METHODS;
   direction: Direction;
-  share: number;
-  /** Looks only at windows that are padding but for one short stretch. A step too hard to prove may still fail there. */
+  /**
+   * Looks only at windows that are padding but for one short stretch, on every way through the step. A step too
+   * hard to prove may still fail there.
+   */
   partial?: boolean;
 }
 
-const MAX_PATHS = 4096;
+interface Options {
+  strategies?: readonly Strategy[];
+  poll?: () => void;
+}
+
 const STRETCH_BYTES = 8;
 
 /** Reading forward copies a diagram for each token, which is cheap only while tokens are short. */
 const LONGEST_FOR_FORWARD = 4;
 
-function strategiesFor(longestToken: number): Strategy[] {
+function strategiesFor(longestToken: number, { isStraight }: StepPart): Strategy[] {
   const [first, second]: Direction[] =
     longestToken <= LONGEST_FOR_FORWARD ? ["forward", "backward"] : ["backward", "forward"];
+  const walk = (share: number): Strategy => ({ method: "walk", direction: "forward", share });
+  const byOffset = (direction: Direction, share: number): Strategy => ({
+    method: "offsets",
+    direction,
+    share,
+  });
+  const main = byOffset(first, 25 / 56);
   return [
-    { direction: first, share: 90 / 128 },
-    { direction: second, share: 30 / 128 },
-    { direction: first, share: 8 / 128, partial: true },
+    ...(isStraight ? [walk(20 / 56), main] : [{ ...walk(1 / 56), isProbe: true }, main, walk(19 / 56)]),
+    byOffset(second, 9 / 56),
+    { ...byOffset(first, 2 / 56), partial: true },
   ];
 }
 
@@ -42,20 +65,32 @@ function stretchesOf(window: Window): Bit[] {
 
 /** `proveStep`, on the calling thread. */
 export function decideStep(problem: StepProblem, strategies?: readonly Strategy[]): StepOutcome {
+  const outcomes: StepOutcome[] = [];
+  for (const part of partsOf(admitted(problem.module, problem.abi))) {
+    outcomes.push(decidePart(problem, part, { strategies }));
+    if (outcomes[outcomes.length - 1].verdict !== "proven") break;
+  }
+  return joinOutcomes(outcomes);
+}
+
+/** Decides whether a step is right on the windows that take one of the part's ways. */
+export function decidePart(problem: StepProblem, part: StepPart, { strategies, poll }: Options): StepOutcome {
   const program = admitted(problem.module, problem.abi);
+  const ways = new Ways(program);
   const { spec, longestToken } = requireSoundSpec(problem);
-  const attempts = (strategies ?? strategiesFor(longestToken)).map(
-    ({ direction, share, partial }): Attempt<Uint8Array> => ({
+  const attempts = (strategies ?? strategiesFor(longestToken, part)).map(
+    ({ method, direction, ...attempt }): Attempt<Uint8Array> => ({
+      ...attempt,
       variables: WINDOW_BITS,
-      share,
-      partial,
       prepare(d, blame) {
+        const { check, ...options } = METHODS[method];
         const window = new Window(d, problem, direction);
         const chain = new TokenChain(window, tokensOf(window, spec));
+        const follows = attempt.partial ? undefined : ways.following(part.ways);
         return {
           prove() {
-            for (const within of partial ? stretchesOf(window) : [TRUE]) {
-              checkStep(chain, window.run(program, 0, { maxPaths: MAX_PATHS, blame, within }), blame);
+            for (const within of attempt.partial ? stretchesOf(window) : [TRUE]) {
+              check(chain, window.run(program, 0, { ...options, follows, blame, within }), blame);
             }
           },
           inputAmong: (windows) => failingString(chain, windows),
@@ -63,5 +98,10 @@ export function decideStep(problem: StepProblem, strategies?: readonly Strategy[
       },
     }),
   );
-  return decide(program, attempts, problem.budget ?? DEFAULT_BUDGET);
+  const outcome = decide(program, attempts, problem.budget ?? budgetOf(), poll);
+  if (outcome.verdict !== "undecided") return outcome;
+  const through = part.ways.find((way) =>
+    ways.codeOf(way).some(({ position }) => position === outcome.position),
+  );
+  return { ...outcome, pathEnd: ways.endOf(through ?? part.ways[0]).position };
 }

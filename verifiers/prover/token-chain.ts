@@ -1,5 +1,6 @@
 import { WINDOW_BYTES } from "../strings/abi.js";
 import { type Assignment, type Bit, FALSE, TRUE } from "./symbolic/diagrams.js";
+import { forbid } from "./symbolic/failure.js";
 import { any, type Word } from "./symbolic/words.js";
 import type { TokenShape } from "./tokens.js";
 import type { Window } from "./window.js";
@@ -9,6 +10,16 @@ export interface PlacedToken {
   consumed: number;
   written: number;
   shape: TokenShape;
+}
+
+/** The tokens of one shape that start at one offset of the window. */
+export interface Token {
+  consumed: number;
+  written: number;
+  /** The windows that hold one there, or the beginning of one that the window's end cuts. */
+  when: Bit;
+  /** A byte of its output. It means nothing outside `when`. */
+  output(index: number): Word;
 }
 
 /** A byte of the right output is `byte` on the windows `when`. */
@@ -21,13 +32,27 @@ export interface Expectation {
 export class TokenChain {
   private readonly prefixes = new Map<number, Bit>([[0, TRUE]]);
   private readonly starts = new Map<TokenShape, Bit[]>();
-  private viableWindows?: Bit;
 
   constructor(
     readonly window: Window,
     readonly shapes: readonly TokenShape[],
   ) {
     for (const shape of shapes) this.starts.set(shape, []);
+  }
+
+  /** Their windows never overlap, unless the window's end cuts them. */
+  tokensAt(offset: number): Token[] {
+    return this.shapes.map((shape) => ({
+      consumed: shape.consumed,
+      written: shape.written,
+      when: this.startsAt(shape, offset),
+      output: (index) => shape.output[index].map((bit) => this.window.moved(bit, offset)),
+    }));
+  }
+
+  /** Fails if some valid string begins with one of the windows that a step has `refused`. */
+  forbidViable(refused: Bit): void {
+    if (refused !== FALSE) forbid(this.window.d, "invalid", refused, this.viableAmong(refused));
   }
 
   /** The windows whose first `consumed` bytes are whole, valid tokens with `written` bytes of output. */
@@ -74,21 +99,24 @@ export class TokenChain {
     }
   }
 
-  /** The windows that some valid string begins with: valid tokens, of which the window's end may cut the last. */
-  viable(): Bit {
-    if (this.viableWindows !== undefined) return this.viableWindows;
+  /**
+   * The windows that some valid string begins with: valid tokens, of which the window's end may cut the last.
+   * It means nothing outside `care`.
+   */
+  viableAmong(care: Bit): Bit {
     const { d, unit } = this.window;
     // Each entry starts from nothing and gathers the ways to arrive there; past the end, all arrive at the end.
     const boundaries = Array<Bit>(WINDOW_BYTES + 1).fill(FALSE);
     boundaries[0] = TRUE;
     for (let offset = 0; offset < WINDOW_BYTES; offset += unit) {
-      for (const shape of this.shapes) {
-        const next = Math.min(offset + shape.consumed, WINDOW_BYTES);
-        boundaries[next] = d.or(boundaries[next], d.and(boundaries[offset], this.startsAt(shape, offset)));
+      if (!d.intersects(care, boundaries[offset])) continue;
+      for (const { consumed, when } of this.tokensAt(offset)) {
+        const next = Math.min(offset + consumed, WINDOW_BYTES);
+        const arriving = d.and(boundaries[offset], when);
+        if (d.intersects(care, arriving)) boundaries[next] = d.or(boundaries[next], arriving);
       }
     }
-    this.viableWindows = boundaries[WINDOW_BYTES];
-    return this.viableWindows;
+    return boundaries[WINDOW_BYTES];
   }
 
   private leadingTo({ consumed, written, shape }: PlacedToken): Bit {

@@ -3,8 +3,9 @@ import type { Program } from "../../wasm/program.js";
 import { WINDOW_BYTES } from "../strings/abi.js";
 import type { TokenSpec } from "./problems.js";
 import { settle } from "./symbolic/cases.js";
-import { type Assignment, type Bit, type Diagrams, TRUE } from "./symbolic/diagrams.js";
+import { type Assignment, type Bit, TRUE } from "./symbolic/diagrams.js";
 import { type Call, type Execution, execute } from "./symbolic/execute.js";
+import type { LazyDiagrams } from "./symbolic/lazy-diagrams.js";
 import { all, constant, equal, times, valueOn, type Word } from "./symbolic/words.js";
 
 export const WINDOW_BITS = 8 * WINDOW_BYTES;
@@ -25,7 +26,7 @@ export class Window {
   readonly memory: MemoryRules;
 
   constructor(
-    readonly d: Diagrams,
+    readonly d: LazyDiagrams,
     { abi, padding }: Omit<TokenSpec, "spec">,
     private readonly direction: Direction,
   ) {
@@ -41,7 +42,11 @@ export class Window {
   }
 
   /** Calls a step or a spec with the address of the byte at `offset`. */
-  run(program: Program, offset: number, options: Pick<Call, "maxPaths" | "blame" | "within">): Execution {
+  run(
+    program: Program,
+    offset: number,
+    options: Pick<Call, "maxPaths" | "splitsByAddress" | "follows" | "blame" | "within">,
+  ): Execution {
     const { d, memory } = this;
     const args = [memory.input.start + offset, memory.output.start].map((arg) => constant(arg, 32));
     const bytes = this.bytes.map((byte) => settle(d, byte, options.within ?? TRUE));

@@ -2,9 +2,8 @@ import { parentPort, workerData } from "node:worker_threads";
 import { UsageError } from "../../base/errors.js";
 import { decideEquality } from "./equality-proof.js";
 import { brokenConditions } from "./spec-conditions.js";
-import { decideStep } from "./step-proof.js";
 
-const JOBS = { decideStep, decideEquality, brokenConditions };
+const JOBS = { decideEquality, brokenConditions };
 
 export type Jobs = typeof JOBS;
 export type Reply<Result> = { result: Result } | { usageError: string };

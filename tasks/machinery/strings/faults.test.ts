@@ -43,7 +43,7 @@ async function load({ name, source }) {
 /** The prover alone must refute the step, with an input that `try` replays. Gives what the screen found. */
 async function refute(step, expected) {
   const { task, module, program } = await load(step);
-  const proof = await (await verifierFor(task, null)).prove(program, {});
+  const proof = await (await verifierFor(task, null)).prove(program, grader.proofContext());
   const screened = await grader.screen(task, module);
   expect(proof.verdict).toBe("wrong");
   for (const { counterexample } of [proof, screened].filter(({ verdict }) => verdict === "wrong")) {

@@ -19,8 +19,6 @@ import { notationOf, tokenSpecOf } from "./definition.js";
 import type { StringDefinition } from "./schema.js";
 import { workloadBatch } from "./workload.js";
 
-type Context = Pick<ProofContext, "signal">;
-
 export class StringVerifier implements TaskVerifier {
   readonly #spec: TokenSpec;
   readonly #notation: Notation;
@@ -70,7 +68,7 @@ export class StringVerifier implements TaskVerifier {
     return { measurement: { charges: meter.read(driver.memory), classes }, inputsChecked: null };
   }
 
-  async prove(program: Program, context: Context): Promise<Proof> {
+  async prove(program: Program, context: ProofContext): Promise<Proof> {
     // A certificate says that the spec meets the conditions; without them, a proof of a step means nothing.
     const broken = this.materials.standIn ? undefined : await this.#brokenConditions(context);
     return broken ?? this.#proveStep(program, context);
@@ -93,14 +91,14 @@ export class StringVerifier implements TaskVerifier {
     };
   }
 
-  async certify(given: Uint8Array, context: Context): Promise<Certification> {
+  async certify(given: Uint8Array, context: ProofContext): Promise<Certification> {
     const { abi } = this.materials;
     const proof =
       (await this.#brokenConditions(context)) ?? (await this.#proveStep(admitted(given, abi), context));
     return proof.verdict === "proven" ? { ...proof, outputsSha256: null } : proof;
   }
 
-  async brokenCondition({ signal }: Context): Promise<string | undefined> {
+  async brokenCondition({ signal }: Pick<ProofContext, "signal">): Promise<string | undefined> {
     this.#broken ??= await checkSpec(this.#spec, { signal });
     if (this.#broken.length === 0) return undefined;
     return [
@@ -109,20 +107,25 @@ export class StringVerifier implements TaskVerifier {
     ].join("\n");
   }
 
-  async #brokenConditions(context: Context): Promise<Proof | undefined> {
+  async #brokenConditions(context: ProofContext): Promise<Proof | undefined> {
     const reason = await this.brokenCondition(context);
     return reason === undefined ? undefined : { verdict: "undecided", reason };
   }
 
-  async #proveStep(program: Program, { signal }: Context): Promise<Proof> {
-    const outcome = await proveStep({ ...this.#spec, module: program.bytes }, { signal });
+  async #proveStep(program: Program, context: ProofContext): Promise<Proof> {
+    const outcome = await proveStep({ ...this.#spec, module: program.bytes }, context);
     switch (outcome.verdict) {
       case "proven":
         return { verdict: "proven", inputsChecked: null };
       case "refuted":
         return { verdict: "wrong", counterexample: this.#confirm(program, outcome.input) };
       case "undecided":
-        return { verdict: "undecided", reason: outcome.reason, position: outcome.position };
+        return {
+          verdict: "undecided",
+          reason: outcome.reason,
+          position: outcome.position,
+          pathEnd: outcome.pathEnd,
+        };
     }
   }
 

@@ -1,22 +1,24 @@
 import type { Instruction } from "../../../wasm/program.js";
 import { casesOf, settle } from "./cases.js";
-import type { Assignment, Diagrams } from "./diagrams.js";
+import type { Assignment } from "./diagrams.js";
 import { forbid, NotModelled } from "./failure.js";
 import { divisionTraps } from "./integer-operations.js";
+import type { LazyDiagrams } from "./lazy-diagrams.js";
+import { type LazyOperation, lazyOperationOf } from "./lazy-operations.js";
 import type { Memory } from "./memory.js";
-import { loadedValue, type Operation, operationOf, storedBits } from "./operations.js";
+import { loadedValue, storedBits } from "./operations.js";
 import { DEAD, narrowed, type Path } from "./paths.js";
-import { any, isConstant, select, valueOn, type Word } from "./words.js";
+import { any, isConstant, valueOn, type Word } from "./words.js";
 
 /** More than a load from the input, the output or a block of scratch can have. */
 const MAX_ADDRESSES = 256;
 
 /** Executes the instructions that leave control alone. */
 export class DataInstructions {
-  private readonly operations = new Map<Instruction, Operation>();
+  private readonly operations = new Map<Instruction, LazyOperation>();
 
   constructor(
-    private readonly d: Diagrams,
+    private readonly d: LazyDiagrams,
     private readonly memory: Memory,
   ) {}
 
@@ -48,7 +50,7 @@ export class DataInstructions {
       case "select": {
         const [a, b, condition] = slots.splice(-3);
         d.charge(a.length >> 2);
-        slots.push(select(d, any(d, condition), a, b));
+        slots.push(d.either(any(d, condition), a, b));
         break;
       }
       default:
@@ -101,8 +103,8 @@ export class DataInstructions {
     }
   }
 
-  private operation(instruction: Instruction): Operation {
-    const operation = this.operations.get(instruction) ?? operationOf(instruction);
+  private operation(instruction: Instruction): LazyOperation {
+    const operation = this.operations.get(instruction) ?? lazyOperationOf(instruction);
     if (!operation) throw new NotModelled(instruction);
     this.operations.set(instruction, operation);
     return operation;

@@ -9,6 +9,12 @@ export const FALSE: Bit = 0;
 export const TRUE: Bit = 1;
 export const not = (f: Bit): Bit => f ^ 1;
 
+/**
+ * An integer as a function of the input's bits: a diagram whose paths end in leaves, where a Bit's end in TRUE
+ * and FALSE. `ite` chooses between two of them, and `restrict` simplifies one.
+ */
+export type Numeric = number;
+
 /** A value, 0 or 1, for each variable. */
 export type Assignment = Uint8Array;
 
@@ -23,7 +29,10 @@ const LOW = 1;
 const HIGH = 2;
 const NEXT = 3;
 const BELOW_ALL = 2 ** 29;
-const MAX_BUCKETS = 2 ** 24;
+// A leaf is a variable of its own, below all of the input's.
+const LEAF_ZERO = 2 ** 28;
+const FIRST_LEAF = 2 ** 27;
+const MAX_BUCKETS = 2 ** 26;
 
 // A cache entry is two operands, a third operand or one of these, and the result.
 const AND = -1;
@@ -32,6 +41,8 @@ const INTERSECTS = -3;
 const RESTRICT = -4;
 const SHIFT = -5;
 const FORGET = -6;
+const SUM = -7;
+const DIFFERENCE = -8;
 const MAX_CACHE_ENTRIES = 2 ** 21;
 
 const scramble = (a: number, b: number, c: number) =>
@@ -53,11 +64,15 @@ function hash(a: number, b: number, c: number): number {
 export class Diagrams {
   steps = 0;
   nodeCount = 1;
+  /** Called every few thousand steps. It stops the work by throwing. */
+  poll?: () => void;
   private buckets = new Int32Array(2 ** 12);
   private cache = new Int32Array(4 * 2 ** 12);
   private stepLimit: number;
   private nodeLimit: number;
   private nextCheck = 0;
+  /** Each call that is given a function caches under a code of its own. */
+  private lastCode = DIFFERENCE;
 
   /** `nodes` may be the storage of diagrams that are no longer used. The system backs it only as it fills. */
   constructor(
@@ -154,7 +169,7 @@ export class Diagrams {
 
   /** A function that equals `f` on `care` and is usually smaller (Coudert and Madre). Constant if `f` is so there. */
   restrict(f: Bit, care: Bit): Bit {
-    if (f <= TRUE || care <= TRUE) return f;
+    if (f <= TRUE || care <= TRUE || this.top(f) >= FIRST_LEAF) return f;
     if (f & 1) return not(this.restrict(not(f), care));
     if (f >> 1 === care >> 1) return f === care ? TRUE : FALSE;
     const known = this.recall(f, care, RESTRICT);
@@ -187,7 +202,7 @@ export class Diagrams {
   /** `f` without the variables that come before all of those of `others`. It intersects the same ones of them. */
   projected(f: Bit, others: readonly Bit[]): Bit {
     const first = Math.min(...others.map((other) => this.top(other)));
-    return first === BELOW_ALL ? Math.min(f, TRUE) : this.forgetBefore(f, first);
+    return first >= FIRST_LEAF ? Math.min(f, TRUE) : this.forgetBefore(f, first);
   }
 
   private forgetBefore(f: Bit, first: number): Bit {
@@ -198,6 +213,45 @@ export class Diagrams {
     const low = this.forgetBefore(this.child(f, top, LOW), first);
     const result = low === TRUE ? TRUE : this.or(low, this.forgetBefore(this.child(f, top, HIGH), first));
     return this.remember(f, first, FORGET, result);
+  }
+
+  leaf(value: number): Numeric {
+    if (Math.abs(value) >= FIRST_LEAF) throw new RangeError(`No leaf can hold ${value}.`);
+    return this.node(LEAF_ZERO + value, FALSE, TRUE);
+  }
+
+  /** The value of a leaf, and null for any other diagram. */
+  onlyValueOf(f: Numeric): number | null {
+    return this.top(f) >= FIRST_LEAF ? this.top(f) - LEAF_ZERO : null;
+  }
+
+  /** Replaces each leaf by what `replacement` gives, which must be all leaves, or all TRUE and FALSE. */
+  mapLeaves(f: Numeric, replacement: (value: number) => Numeric | Bit): Numeric | Bit {
+    return this.combineLeaves(f, this.leaf(0), replacement);
+  }
+
+  /** The same for each pair of leaves that some input reaches. `replacement` may see a pair more than once. */
+  combineLeaves(f: Numeric, g: Numeric, replacement: (a: number, b: number) => Numeric | Bit): Numeric | Bit {
+    return this.combine(f, g, --this.lastCode, replacement);
+  }
+
+  sum(f: Numeric, g: Numeric): Numeric {
+    return g === this.leaf(0) ? f : this.combine(f, g, SUM, (a, b) => this.leaf(a + b));
+  }
+
+  difference(f: Numeric, g: Numeric): Numeric {
+    return g === this.leaf(0) ? f : this.combine(f, g, DIFFERENCE, (a, b) => this.leaf(a - b));
+  }
+
+  private combine(f: Numeric, g: Numeric, code: number, atLeaves: (a: number, b: number) => number): number {
+    const known = this.recall(f, g, code);
+    if (known >= 0) return known;
+    const top = Math.min(this.top(f), this.top(g));
+    if (top >= FIRST_LEAF)
+      return this.remember(f, g, code, atLeaves(this.top(f) - LEAF_ZERO, this.top(g) - LEAF_ZERO));
+    const low = this.combine(this.child(f, top, LOW), this.child(g, top, LOW), code, atLeaves);
+    const high = this.combine(this.child(f, top, HIGH), this.child(g, top, HIGH), code, atLeaves);
+    return this.remember(f, g, code, this.node(top, low, high));
   }
 
   /** The first input that is in both, or null. */
@@ -283,6 +337,7 @@ export class Diagrams {
   /** The cache grows with the work, so that a small proof stays within the processor's own caches. */
   private checkSteps(): void {
     if (this.steps > this.stepLimit) throw new OverBudget("steps");
+    this.poll?.();
     const entries = this.cache.length / 4;
     if (entries < MAX_CACHE_ENTRIES && this.steps > 4 * entries) this.cache = new Int32Array(8 * entries);
     this.nextCheck = Math.min(this.stepLimit, this.steps + 4096);

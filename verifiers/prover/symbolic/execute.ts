@@ -3,10 +3,11 @@ import type { Instruction, Program, ProgramFunction } from "../../../wasm/progra
 import type { Blame } from "./blame.js";
 import { casesOf } from "./cases.js";
 import { DataInstructions } from "./data-instructions.js";
-import { type Bit, type Diagrams, FALSE, TRUE } from "./diagrams.js";
+import { type Bit, FALSE, TRUE } from "./diagrams.js";
 import { Failure, forbid } from "./failure.js";
 import { type Flow, flowOf } from "./flow.js";
 import { leastSpent, NO_FUEL_SPENT, overLimit, spend } from "./fuel.js";
+import type { LazyDiagrams } from "./lazy-diagrams.js";
 import { LoopQueue } from "./loop-queue.js";
 import { type InputBytes, Memory } from "./memory.js";
 import { WIDTHS } from "./operations.js";
@@ -22,6 +23,10 @@ export interface Call {
   within?: Bit;
   /** How many paths may stay apart where control flow joins. */
   maxPaths: number;
+  /** Whether a load from the input at an unknown offset may split a path. */
+  splitsByAddress?: boolean;
+  /** Whether to follow a branch of `run` to one of its `Flow.successors`. The inputs that go elsewhere are left out. */
+  follows?: (at: number, successor: number) => boolean;
   blame?: Blame;
 }
 
@@ -31,13 +36,13 @@ export interface Exit extends Pick<Path, "when" | "filled"> {
 }
 
 export interface Execution {
-  /** Their inputs partition those of the call. */
+  /** Their inputs partition those of the call that were followed. */
   exits: Exit[];
   memory: Memory;
 }
 
 /** Calls `run` on all inputs at once. Throws a Failure if any of them traps, or breaks a rule of memory or fuel. */
-export function execute(d: Diagrams, call: Call): Execution {
+export function execute(d: LazyDiagrams, call: Call): Execution {
   const { program, args, rules, input } = call;
   const memory = new Memory(d, program, rules, input);
   const globals = program.globals.map(({ type, initial }) => constant(initial.value, WIDTHS[type]));
@@ -54,7 +59,7 @@ export function execute(d: Diagrams, call: Call): Execution {
 const ZEROS: Record<number, Word> = { 32: constant(0, 32), 64: constant(0, 64), 128: constant(0, 128) };
 
 interface Machine extends Call {
-  d: Diagrams;
+  d: LazyDiagrams;
   data: DataInstructions;
   flows: Map<ProgramFunction, Flow>;
 }
@@ -73,7 +78,7 @@ interface Label {
 
 /** One call of one function. Its paths move through the body together, and wait at the labels that they branch to. */
 class Activation {
-  private readonly d: Diagrams;
+  private readonly d: LazyDiagrams;
   private readonly flow: Flow;
   private readonly labels: Label[] = [];
   /** The slot of local 0. */
@@ -129,8 +134,8 @@ class Activation {
         break;
       case "if": {
         const [entered, skipped] = splitByOperand(d, paths, (operand) => any(d, operand));
-        this.open(floor(), type.results.length).skipped = skipped;
-        this.paths = entered;
+        this.open(floor(), type.results.length).skipped = this.followed(1, skipped);
+        this.paths = this.followed(0, entered);
         break;
       }
       case "else":
@@ -146,8 +151,8 @@ class Activation {
         break;
       case "br_if": {
         const [taken, rest] = splitByOperand(d, paths, (operand) => any(d, operand));
-        this.branch(index, taken);
-        this.paths = rest;
+        this.branch(index, this.followed(1, taken));
+        this.paths = this.followed(0, rest);
         break;
       }
       case "br_table":
@@ -160,14 +165,20 @@ class Activation {
         this.paths = new Activation(this.machine, this.machine.program.functions[index], paths).run();
         break;
       default: {
-        const { data, maxPaths } = this.machine;
-        if (op.access === "load" && paths.length < maxPaths) {
+        const { data, maxPaths, splitsByAddress = true } = this.machine;
+        if (op.access === "load" && splitsByAddress && paths.length < maxPaths) {
           this.discardDead(paths);
           this.paths = paths.flatMap((path) => data.splitByAddress(instruction, path));
         }
         for (const path of this.paths) data.execute(instruction, path, this.locals);
       }
     }
+  }
+
+  private followed(successor: number, paths: Path[]): Path[] {
+    const { program, follows } = this.machine;
+    const isEntry = this.fn === program.functions[program.entry];
+    return isEntry && follows && !follows(this.at, successor) ? [] : paths;
   }
 
   private spendFuel(amount: number): void {
@@ -224,9 +235,10 @@ class Activation {
       inputs.push(when);
       inputsByDepth.set(depth, inputs);
     }
+    const depths = [...new Set([index, ...labels])];
     for (const [depth, inputs] of inputsByDepth) {
       const when = d.and(path.when, any(d, inputs));
-      if (when !== FALSE) this.branch(depth, [narrowed(d, path, when)]);
+      if (when !== FALSE) this.branch(depth, this.followed(depths.indexOf(depth), [narrowed(d, path, when)]));
     }
   }
 

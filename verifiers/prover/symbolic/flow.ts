@@ -9,6 +9,8 @@ export interface Flow {
   armEnd: number[];
   /** Bit n is set if local n may be read, from this instruction on, before it is written. */
   live: bigint[];
+  /** What can run next. An `if` lists its first arm first, a `br_if` its target last, a `br_table` its default first. */
+  successors: number[][];
   /** The last instruction that can split a path. */
   lastSplit: number;
 }
@@ -21,7 +23,8 @@ export function flowOf(fn: ProgramFunction): Flow {
   const fuel = segmentsOf(fn).flatMap((segment) => segment.map((_, i) => (i === 0 ? fuelOf(segment) : 0)));
   const armEnd = armEndsOf(body);
   const lastSplit = body.findLastIndex(({ op }) => SPLITS.has(op.name));
-  return { fuel, armEnd, live: liveLocals(body, successorsOf(body, armEnd)), lastSplit };
+  const successors = successorsOf(body, armEnd);
+  return { fuel, armEnd, live: liveLocals(body, successors), successors, lastSplit };
 }
 
 function armEndsOf(body: readonly Instruction[]): number[] {

@@ -39,9 +39,18 @@ export function overLimit(d: Diagrams, fuel: Fuel, limit: number): Bit {
   return mostSpent(fuel) <= limit ? FALSE : less(d, constant(limit, 32), countOf(d, fuel), false);
 }
 
-function countOf(d: Diagrams, { spent, before }: Fuel): Word {
-  if (!before) return constant(spent, 32);
-  d.charge(16, before.count ? 0 : 16);
-  before.count ??= select(d, before.inFirst, countOf(d, before.first), countOf(d, before.second));
-  return add(d, before.count, constant(spent, 32));
+/** It keeps a stack of its own, since merges can nest deeper than calls may. */
+function countOf(d: Diagrams, fuel: Fuel): Word {
+  const counted = ({ spent, before }: Fuel) =>
+    before ? add(d, before.count as Word, constant(spent, 32)) : constant(spent, 32);
+  const pending = [fuel.before];
+  while (pending.length > 0) {
+    const merge = pending.pop();
+    if (!merge || merge.count) continue;
+    const uncounted = [merge.first.before, merge.second.before].filter((inner) => inner && !inner.count);
+    d.charge(16, uncounted.length > 0 ? 0 : 16);
+    if (uncounted.length > 0) pending.push(merge, ...uncounted);
+    else merge.count = select(d, merge.inFirst, counted(merge.first), counted(merge.second));
+  }
+  return counted(fuel);
 }

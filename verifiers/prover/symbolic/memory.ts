@@ -2,9 +2,11 @@ import type { ByteRange, MemoryRules } from "../../../wasm/abi.js";
 import { PAGE_BYTES } from "../../../wasm/limits.js";
 import type { Instruction, Program } from "../../../wasm/program.js";
 import type { Fault } from "../problems.js";
-import { casesOf, choose, settle } from "./cases.js";
-import { type Bit, type Diagrams, not, TRUE } from "./diagrams.js";
-import { Failure, forbid } from "./failure.js";
+import { casesOf, settle } from "./cases.js";
+import { type Bit, type Numeric, not, TRUE } from "./diagrams.js";
+import { forbid } from "./failure.js";
+import type { LazyDiagrams } from "./lazy-diagrams.js";
+import { numericOf, valuesOf, where } from "./numerics.js";
 import { any, concat, constant, select, split, times, type Word } from "./words.js";
 
 /** One byte that was stored on the inputs `when`. */
@@ -13,6 +15,17 @@ export interface Write {
   byte: Word;
   /** Null for what memory held at the start. */
   by: Instruction | null;
+}
+
+/** One store instruction, as it ran on the inputs `when`. */
+export interface Store {
+  by: Instruction;
+  when: Bit;
+  /** The operand, without the instruction's offset. */
+  base: Word;
+  /** Where its bytes start. It means nothing outside `when`. */
+  address: Numeric;
+  bytes: Word[];
 }
 
 /** The input's bytes, which lie in memory from `address` on. */
@@ -37,13 +50,16 @@ const contains = (range: ByteRange, start: number, width: number) =>
  */
 export class Memory {
   readonly dataStart: number;
+  /** Oldest first. They are sorted into the log, byte by byte, only once that is read. */
+  readonly stores: Store[] = [];
+  private logged = 0;
   private readonly image = new Uint8Array(PAGE_BYTES);
   private readonly log = new Map<number, Write[]>();
   private readonly lookUps = new Map<string, Word>();
   private readonly writable: readonly ByteRange[];
 
   constructor(
-    private readonly d: Diagrams,
+    private readonly d: LazyDiagrams,
     program: Program,
     private readonly rules: MemoryRules,
     private readonly input?: InputBytes,
@@ -55,6 +71,11 @@ export class Memory {
 
   /** Oldest first, starting with the byte's first content, which is there on every input. */
   writesAt(address: number): Write[] {
+    this.logStores();
+    return this.entry(address);
+  }
+
+  private entry(address: number): Write[] {
     let writes = this.log.get(address);
     if (!writes) {
       writes = [{ when: TRUE, byte: this.initial(address), by: null }];
@@ -66,6 +87,7 @@ export class Memory {
   /** The byte at a known address, on the inputs `within`. */
   byteAt(address: number, within: Bit): Word {
     const { d } = this;
+    if (this.writable.some((range) => touches(range, address, 1))) this.logStores();
     const writes = this.log.get(address);
     if (!writes) return this.initial(address);
     const oldest = writes.findLastIndex(({ when }) => !d.intersects(within, not(when)));
@@ -79,40 +101,74 @@ export class Memory {
   }
 
   load({ op: { width }, offset }: Instruction, base: Word, within: Bit): Word {
-    const address = this.withinPage(base, within, "trap");
-    const key = `${width} ${offset} ${address}`;
+    const { d } = this;
+    const settled = this.withinPage(base, within, "trap");
+    const key = `${width} ${offset} ${settled}`;
     const known = this.lookUps.get(key);
     if (known) return known;
 
+    const address = numericOf(d, settled);
+    const bytesAt = new Map<number, Word[]>();
     let sameOnEveryPath = true;
-    const bits = choose(this.d, address, ({ value, when }) => {
+    for (const value of valuesOf(d, address)) {
       const start = value + offset;
       const fault = this.faultOfLoad(start, width);
       if (fault || this.writable.some((range) => touches(range, start, width))) sameOnEveryPath = false;
-      if (!fault) return concat(times(width, (i) => this.byteAt(start + i, within)));
-      forbid(this.d, fault, within, when);
-      return null;
-    });
+      if (!fault)
+        bytesAt.set(
+          value,
+          times(width, (i) => this.byteAt(start + i, within)),
+        );
+    }
+    if (!sameOnEveryPath) {
+      for (const fault of ["trap", "load"] as const)
+        forbid(
+          d,
+          fault,
+          within,
+          where(d, address, (value) => this.faultOfLoad(value + offset, width) === fault),
+        );
+    }
+    // No input of this path has any other address, so any bytes will do there.
+    const [anyBytes] = bytesAt.values();
+    d.charge(bytesAt.size * width);
+    const bits = concat(
+      times(width, (i) => d.picked(address, (value) => (bytesAt.get(value) ?? anyBytes)[i])),
+    );
     if (sameOnEveryPath) {
-      this.d.charge(0, 8 + 4 * width);
+      d.charge(0, 8 + 4 * width);
       this.lookUps.set(key, bits);
     }
     return bits;
   }
 
   /** Gives the bytes of the output that all the inputs store to, a bit for each. */
-  store(by: Instruction, base: Word, bits: Word, within: Bit): bigint {
-    let filled = -1n;
+  store(by: Instruction, operand: Word, bits: Word, within: Bit): bigint {
+    const { d } = this;
     const bytes = split(bits, 8);
-    for (const { value, when } of casesOf(this.d, this.withinPage(base, within, "store"), within)) {
-      const start = value + by.offset;
-      if (!this.writable.some((range) => contains(range, start, bytes.length)))
-        throw new Failure("store", when);
-      this.d.charge(bytes.length, NODES_A_WRITE * bytes.length);
-      for (const [i, byte] of bytes.entries()) this.writesAt(start + i).push({ when, byte, by });
-      filled &= ((1n << BigInt(bytes.length)) - 1n) << BigInt(start - this.rules.output.start);
+    const base = this.withinPage(operand, within, "store");
+    const operands = d.restrict(numericOf(d, base), within);
+    const isAllowed = (value: number) =>
+      this.writable.some((range) => contains(range, value + by.offset, bytes.length));
+    forbid(d, "store", within, not(where(d, operands, isAllowed)));
+    const address = d.mapLeaves(operands, (value) => d.leaf(isAllowed(value) ? value + by.offset : 0));
+    d.charge(bytes.length, NODES_A_WRITE * bytes.length);
+    this.stores.push({ by, when: within, base, address, bytes });
+    const ones = (1n << BigInt(bytes.length)) - 1n;
+    return valuesOf(d, address).reduce(
+      (filled, start) => filled & (ones << BigInt(start - this.rules.output.start)),
+      -1n,
+    );
+  }
+
+  private logStores(): void {
+    for (; this.logged < this.stores.length; this.logged++) {
+      const { by, base, bytes, when: within } = this.stores[this.logged];
+      for (const { value, when } of casesOf(this.d, base, within)) {
+        this.d.charge(bytes.length, when === within ? 0 : NODES_A_WRITE * bytes.length);
+        for (const [i, byte] of bytes.entries()) this.entry(value + by.offset + i).push({ when, byte, by });
+      }
     }
-    return filled;
   }
 
   private initial(address: number): Word {

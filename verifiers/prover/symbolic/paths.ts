@@ -1,6 +1,7 @@
 import { type Bit, type Diagrams, FALSE, not } from "./diagrams.js";
 import { type Fuel, mergeFuel } from "./fuel.js";
-import { numberOf, select, type Word } from "./words.js";
+import type { LazyDiagrams } from "./lazy-diagrams.js";
+import { numberOf, type Word } from "./words.js";
 
 /** The state of execution on the inputs `when`. Invariant: the paths' inputs are never none, and never overlap. */
 export interface Path {
@@ -52,7 +53,7 @@ export function splitByOperand(
  * mostly offsets, and keeping them constant keeps what is loaded through them simple. Any choice of what to
  * merge is sound; this one affects only the work.
  */
-export function mergePaths(d: Diagrams, paths: Path[], maxPaths: number): Path[] {
+export function mergePaths(d: LazyDiagrams, paths: Path[], maxPaths: number): Path[] {
   if (paths.length < 2) return paths;
   d.charge(paths.length * (4 + paths[0].slots.length));
   const columns = paths[0].slots
@@ -90,7 +91,7 @@ function partition(group: number[], values: readonly number[]): number[][] {
   return [...parts.values()];
 }
 
-function mergeTwo(d: Diagrams, first: Path, second: Path): Path {
+function mergeTwo(d: LazyDiagrams, first: Path, second: Path): Path {
   d.charge(0, NODES_A_MERGE);
   const when = d.or(first.when, second.when);
   // What tells the two apart is usually one branch's condition, which is far smaller than either path's.
@@ -99,7 +100,7 @@ function mergeTwo(d: Diagrams, first: Path, second: Path): Path {
     const other = second.slots[slot];
     if (word.every((bit, i) => bit === other[i])) return word;
     inFirst ??= d.restrict(first.when, when);
-    return select(d, inFirst, word, other);
+    return d.either(inFirst, word, other);
   });
   const fuel = mergeFuel(first.when, first.fuel, second.fuel);
   return { when, slots, fuel, filled: first.filled & second.filled };

@@ -8,13 +8,15 @@ import type { Write } from "./symbolic/memory.js";
 import { any, signOf, times, type Word, xor } from "./symbolic/words.js";
 import type { TokenChain } from "./token-chain.js";
 
-/** Throws a Failure unless the results and the output of a step are right on every window. */
-export function checkStep(chain: TokenChain, { exits, memory }: Execution, blame: Blame): void {
+/**
+ * Throws a Failure unless the results and the output of a step are right on every window that it ran on. It takes
+ * each pair of lengths and each byte of the output by itself, which suits many paths with constant offsets.
+ */
+export function checkByOffset(chain: TokenChain, { exits, memory }: Execution, blame: Blame): void {
   const { d } = chain.window;
   const { byWritten, unfilled } = checkLengths(chain, exits);
   const refusals = exits.map(({ when, result }) => d.and(when, signOf(result)));
-  const saysInvalid = any(d, refusals);
-  if (saysInvalid !== FALSE) forbid(d, "invalid", saysInvalid, chain.viable());
+  chain.forbidViable(any(d, refusals));
   let counted = FALSE;
   for (let index = OUTPUT_BYTES - 1; index >= 0; index--) {
     blame.turnTo(null);

@@ -1,0 +1,230 @@
+import type { Instruction } from "../../../wasm/program.js";
+import { type Bit, type Numeric, not } from "./diagrams.js";
+import { ARITHMETIC, COMPARISONS, SHIFTS } from "./integer-operations.js";
+import type { LazyDiagrams } from "./lazy-diagrams.js";
+import { numericOf, valuesOf } from "./numerics.js";
+import { operationOf } from "./operations.js";
+import type { Word } from "./words.js";
+import * as w from "./words.js";
+
+export type LazyOperation = (d: LazyDiagrams, ...operands: Word[]) => Word;
+
+/** More ways than this to choose a lane's bytes, and it is cheaper to compute on their bits. */
+const MAX_COMBINATIONS = 96;
+const ZERO = w.constant(0, 8);
+
+const BITWISE: Partial<Record<string, LazyOperation>> = {
+  not: (_, a) => w.invert(a),
+  and: w.and,
+  andnot: ARITHMETIC.andnot,
+  or: w.or,
+  xor: w.xor,
+  bitselect: (d, a, b, mask) => mask.map((bit, i) => d.ite(bit, a[i], b[i])),
+};
+
+/** The same function as `operationOf`, but it makes deferred words, and leaves them so for as long as it can. */
+export function lazyOperationOf(instruction: Instruction): LazyOperation | null {
+  const eager = operationOf(instruction);
+  const [type, verb] = instruction.op.name.split(".");
+  if (!eager) return null;
+  if (type === "v128") {
+    if (verb === "any_true") return (d, a) => w.resize([anyLane(d, a)], 32);
+    const bitwise = BITWISE[verb];
+    return bitwise ? lanewise(8, optionByOption(bitwise)) : eager;
+  }
+  if (!type.includes("x")) return verb === "const" ? eager : scalarOperation(verb, eager);
+  if (!type.startsWith("i")) return eager;
+  const width = Number.parseInt(type.slice(1), 10);
+  const signed = verb.endsWith("_s");
+  if (verb === "swizzle") return swizzle;
+  if (verb === "all_true")
+    return (d, a) =>
+      w.resize(
+        [
+          w.all(
+            d,
+            w.split(a, width).map((lane) => isNonZero(d, lane)),
+          ),
+        ],
+        32,
+      );
+  if (/^m(in|ax)_/.test(verb))
+    return lanewise(width, (d, a, b) =>
+      d.extreme({ greater: verb.startsWith("max"), signed, operands: [a, b] }),
+    );
+  if (COMPARISONS[verb])
+    return lanewise(
+      width,
+      optionByOption((d, a, b) => w.resize([compare(d, verb, a, b)], width, true)),
+    );
+  // These work on each lane of their operands alone, so their first lane shows what they do to any.
+  const onFirstLane = optionByOption((d, a, b = a) =>
+    eager(d, w.resize(a, 128), w.resize(b, 128), a).slice(0, width),
+  );
+  if (/^(dot|extadd)_/.test(verb)) return lanewise(width, onFirstLane);
+  if (verb.startsWith("narrow_"))
+    return (d, a, b) =>
+      lanewise(
+        2 * width,
+        optionByOption((_, lane) => w.saturate(d, lane, width, signed)),
+      )(d, [...a, ...b]);
+  const shift = SHIFTS[verb];
+  if (shift)
+    return (d, a, count) =>
+      lanewise(
+        width,
+        optionByOption((_, lane) => shift(d, lane, count)),
+      )(d, a);
+  const arithmetic = ARITHMETIC[verb];
+  if (!arithmetic) return eager;
+  const onLane = optionByOption((d, a, b = a) => arithmetic(d, a, b));
+  return lanewise(width, /^(add|sub)_sat_/.test(verb) ? keepingOrder(signed, onLane) : onLane);
+}
+
+function scalarOperation(verb: string, eager: LazyOperation): LazyOperation {
+  const byOption = optionByOption(eager);
+  return (d, a, b) => {
+    const count = SHIFTS[verb] && b.slice(0, Math.log2(a.length));
+    if (count && !w.isConstant(count) && !w.isConstant(a)) {
+      const selector = numericOf(d, count);
+      const results = new Map(
+        valuesOf(d, selector).map((value) => [value, w.split(eager(d, a, w.constant(value, a.length)), 8)]),
+      );
+      d.charge(results.size * a.length);
+      return w.concat(
+        w.times(a.length / 8, (i) => d.picked(selector, (value) => (results.get(value) as Word[])[i])),
+      );
+    }
+    // A scalar that is neither moved nor constant tends to be a count or a mask, too large to repeat for each option.
+    const bytes = w.split(b ? [...a, ...b] : a, 8);
+    const isWorthIt =
+      bytes.some((byte) => d.isMovedData(byte)) &&
+      bytes.every((byte) => d.isMoved(byte) || w.isConstant(byte));
+    return (isWorthIt ? byOption : eager)(d, a, b);
+  };
+}
+
+function lanewise(width: number, onLane: LazyOperation): LazyOperation {
+  return (d, ...operands) => {
+    const lanes = operands.filter(Boolean).map((operand) => w.split(operand, width));
+    return w.concat(lanes[0].map((_, i) => onLane(d, lanes[0][i], lanes[1]?.[i], lanes[2]?.[i])));
+  };
+}
+
+function swizzle(d: LazyDiagrams, a: Word, picks: Word): Word {
+  const bytes = w.split(a, 8);
+  const isTable = w.isConstant(a);
+  const lanes = w.split(picks, 8).map((pick) => {
+    const byte = d.picked(indexOf(d, pick), (index) => bytes[index] ?? ZERO);
+    // A look-up of a plain byte in a constant moves nothing.
+    return isTable && !d.isMoved(pick) ? byte.map((bit) => d.plain(bit)) : byte;
+  });
+  return w.concat(lanes);
+}
+
+/** A pick's value, or any from 16 up where it is 16 or more. */
+function indexOf(d: LazyDiagrams, pick: Word): Numeric {
+  if (d.isMoved(pick)) {
+    let isConstant = true;
+    const index = d.mapLeaves(d.choiceOf(pick), (number) => {
+      const value = w.numberOf(d.byteNumbered(number));
+      if (value === null) isConstant = false;
+      return d.leaf(value ?? 0);
+    });
+    if (isConstant) return index;
+  }
+  return d.ite(w.any(d, pick.slice(4)), d.leaf(16), numericOf(d, pick.slice(0, 4)));
+}
+
+/** Computes on each combination of the bytes that were moved into a lane, so that they never meet what chose them. */
+function optionByOption(onLane: LazyOperation): LazyOperation {
+  return (d, a, b, c) => {
+    const bytes = [a, b, c].filter(Boolean).flatMap((lane) => w.split(lane, 8));
+    if (!bytes.some((byte) => d.isMoved(byte))) return onLane(d, a, b, c);
+    let combinations: Word[][] = [[]];
+    let selector = d.leaf(0);
+    for (const byte of bytes) {
+      const longer: Word[][] = [];
+      const numbers = new Map<number, number>();
+      selector = d.combineLeaves(selector, d.choiceOf(byte), (before, option) => {
+        const key = option * MAX_COMBINATIONS + before;
+        if (!numbers.has(key) && longer.length <= MAX_COMBINATIONS)
+          numbers.set(key, longer.push([...combinations[before], d.byteNumbered(option)]) - 1);
+        return d.leaf(numbers.get(key) ?? 0);
+      });
+      if (longer.length > MAX_COMBINATIONS) return onLane(d, a, b, c);
+      combinations = longer;
+    }
+    const results = combinations.map((chosen) => {
+      d.charge(a.length);
+      const [first, second, third] = w.split(w.concat(chosen), a.length);
+      return w.split(onLane(d, first, second, third), 8);
+    });
+    return w.concat(results[0].map((_, i) => d.picked(selector, (number) => results[number][i])));
+  };
+}
+
+/** For an operation that never falls as its first operand rises: it takes the least to the least. */
+function keepingOrder(signed: boolean, onLane: LazyOperation): LazyOperation {
+  const apply: LazyOperation = (d, a, b, c) => {
+    const extreme = d.extremeOf(a);
+    if (extreme?.signed !== signed || !w.isConstant(b)) return onLane(d, a, b, c);
+    const [first, second] = extreme.operands.map((operand) => apply(d, operand, b, c));
+    return d.extreme({ ...extreme, operands: [first, second] });
+  };
+  return apply;
+}
+
+/** An extreme is compared operand by operand, so that distant lanes meet only as flags. */
+function compare(d: LazyDiagrams, verb: string, a: Word, b: Word): Bit {
+  const extreme = d.extremeOf(a) ?? d.extremeOf(b);
+  if (!extreme) return (COMPARISONS[verb] as (d: LazyDiagrams, a: Word, b: Word) => Bit)(d, a, b);
+  const signed = verb.includes("_") ? verb.endsWith("_s") : extreme.signed;
+  const below = () => isLess(d, a, b, signed);
+  const above = () => isLess(d, b, a, signed);
+  const tests: Record<string, () => Bit> = {
+    lt: below,
+    gt: above,
+    le: () => not(above()),
+    ge: () => not(below()),
+    ne: () => d.or(below(), above()),
+    eq: () => not(d.or(below(), above())),
+  };
+  return tests[verb.slice(0, 2)]();
+}
+
+function isLess(d: LazyDiagrams, a: Word, b: Word, signed: boolean): Bit {
+  d.charge(a.length >> 1);
+  const [left, right] = [d.extremeOf(a), d.extremeOf(b)];
+  if (left?.signed === signed) {
+    const each = left.operands.map((operand) => isLess(d, operand, b, signed));
+    return left.greater ? w.all(d, each) : w.any(d, each);
+  }
+  if (right?.signed === signed) {
+    const each = right.operands.map((operand) => isLess(d, a, operand, signed));
+    return right.greater ? w.any(d, each) : w.all(d, each);
+  }
+  if (a.length === 8 && d.isMoved(a)) return d.whereByte(d.choiceOf(a), (byte) => w.less(d, byte, b, signed));
+  if (b.length === 8 && d.isMoved(b)) return d.whereByte(d.choiceOf(b), (byte) => w.less(d, a, byte, signed));
+  return w.less(d, a, b, signed);
+}
+
+function isNonZero(d: LazyDiagrams, lane: Word): Bit {
+  if (d.extremeOf(lane)) return compare(d, "ne", lane, w.constant(0, lane.length));
+  const bytes = w.split(lane, 8);
+  return w.any(
+    d,
+    bytes.map((byte) =>
+      d.isMoved(byte) ? d.whereByte(d.choiceOf(byte), (option) => w.any(d, option)) : w.any(d, byte),
+    ),
+  );
+}
+
+/** Whether any bit is set, read in lanes of the width that the word was deferred in. */
+function anyLane(d: LazyDiagrams, a: Word): Bit {
+  const width = [32, 16].find((wide) => d.extremeOf(a.slice(0, wide))) ?? 8;
+  return w.any(
+    d,
+    w.split(a, width).map((lane) => isNonZero(d, lane)),
+  );
+}
