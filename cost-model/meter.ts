@@ -26,7 +26,8 @@ const COUNTER_BYTES = 8;
 
 /**
  * Fuel bounds the counting only if few segments in a row use none. Past this many, they share a counter. They
- * cost nothing, so only a profile's count of such a `block`, `loop` or `end` can be too low.
+ * cost nothing, so only a profile's count of such a `block`, `loop` or `end` can be too low, as it is in a
+ * function of nothing else, which is never called.
  */
 const FREE_SEGMENTS_COUNTED = 2;
 
@@ -87,9 +88,9 @@ export class Meter {
     const currentRow = builder.addGlobal("i32");
     // Each function copies the row's address to a local, which the engine can keep in a register.
     const rowIn = (scope: Scope) => scope.temporary("row of counters", "i32");
-    const count = (counter: number, scope: Scope) => {
+    const count = (counter: number, scope: Scope, by = asm`i64.const 1`) => {
       const [row, offset] = [rowIn(scope), this.#rowsAt + counter * COUNTER_BYTES];
-      return asm`${row.get} ${row.get} i64.load ${offset} i64.const 1 i64.add i64.store ${offset}`;
+      return asm`${row.get} ${row.get} i64.load ${offset} ${by} i64.add i64.store ${offset}`;
     };
 
     const targets = new Map<Instruction, number>();
@@ -103,7 +104,7 @@ export class Meter {
         ${operand.tee} ${wayOf(branch, operand, targets.get(branch))} ${way.tee}
         i32.const 0 i32.load ${lastAt} ${last.tee} i32.ne if
           i32.const 0 ${way.get} i32.store ${lastAt}
-          ${last.get} if ${count(counter, scope)} end
+          ${count(counter, scope, asm`${last.get} i32.const 0 i32.ne i64.extend_i32_u`)}
         end`;
     };
 
@@ -114,7 +115,11 @@ export class Meter {
       return [
         instruction === this.#start ? detector.forgetStores(scope) : [],
         instruction.op.access === "store" ? detector.noteStore(instruction, scope) : [],
-        counter === undefined ? [] : detector.ifStalled(instruction, scope, count(counter, scope)),
+        counter === undefined
+          ? []
+          : detector.noteLoad(instruction, scope, (stalls) =>
+              count(counter, scope, asm`${stalls} i64.extend_i32_u`),
+            ),
       ];
     };
 

@@ -57,22 +57,32 @@ export class StallDetector {
     );
   }
 
-  ifStalled(load: Instruction, scope: Scope, then: Code): Code {
-    const [marks, first] = ["marks", "first mark"].map((name) => scope.temporary(name, "v128"));
+  /** `count` is given code that leaves 1 for a stall, or else 0. Each branch here would slow the engine's compiler. */
+  noteLoad(load: Instruction, scope: Scope, count: (stalls: Code) => Code): Code {
+    const { width } = load.op;
     const at = this.#marksAt + load.offset;
-    // The marks are compared with a count up from the first, or with zeros if the first is zero.
-    return ifWritable(
-      this.writableEnd,
-      load,
-      scope,
-      (address) => asm`
-      ${address.get} v128.load ${at} ${marks.tee} v128.any_true if
-        ${address.get} v128.load8_splat ${at} ${first.tee} v128.const ${COUNTING} i8x16.add
-        ${first.get} v128.const 0 i8x16.ne v128.and
-        ${marks.get} i8x16.ne i8x16.bitmask i32.const ${2 ** load.op.width - 1} i32.and if ${then} end
-      end`,
-    );
+    const test = width === VECTOR_BYTES ? vectorStalls : scalarStalls;
+    return ifWritable(this.writableEnd, load, scope, (address) => count(test(address, at, scope, width)));
   }
+}
+
+/** The marks are compared with a count up from the first, or with zeros if the first is zero. */
+function vectorStalls(address: Variable, at: number, scope: Scope): Code {
+  const first = scope.temporary("first mark", "v128");
+  return asm`
+    ${address.get} v128.load8_splat ${at} ${first.tee} v128.const ${COUNTING} i8x16.add
+    ${first.get} v128.const 0 i8x16.ne v128.and
+    ${address.get} v128.load ${at} v128.xor v128.any_true`;
+}
+
+/** Some mark is set, and they do not count up from the first. No mark is 1, so none count up from 0. */
+function scalarStalls(address: Variable, at: number, scope: Scope, width: number): Code {
+  const marks = scope.temporary("marks", "i64");
+  const load = { 2: asm`i64.load16_u ${at}`, 4: asm`i64.load32_u ${at}` }[width] ?? asm`i64.load ${at}`;
+  const [ones, counting] = [ONES, COUNTING].map((bytes) => BigInt.asUintN(8 * width, bytes));
+  return asm`
+    ${address.get} ${load} ${marks.tee} i64.const 255 i64.and i64.const ${ones} i64.mul i64.const ${counting} i64.add
+    ${marks.get} i64.ne ${marks.get} i64.const 0 i64.ne i32.and`;
 }
 
 /**

@@ -4,9 +4,10 @@ import type { Abi } from "./abi.js";
 import { oracleLimits, SHAPE_LIMITS } from "./limits.js";
 import { isFloatArithmetic } from "./opcodes.js";
 import { traceStack } from "./operands.js";
-import type { FunctionType, Program } from "./program.js";
+import { type FunctionType, type Program, reachableFunctions } from "./program.js";
 import { readModule } from "./read-module.js";
 import { invalid, overLimit, Refusal, unsupported } from "./refusal.js";
+import { repeatingLoops } from "./segments.js";
 
 export type Role = "solution" | "oracle";
 
@@ -42,6 +43,7 @@ export function admitted(bytes: Uint8Array, abi: Abi, role: Role = "solution"): 
   checkOpcodes(program);
   checkSignature(program, abi);
   checkStacks(program, limits);
+  checkLoops(program);
   checkCalls(program, limits);
   if (!abi.floatArithmetic) refuseFloatArithmetic(program);
   return program;
@@ -82,8 +84,10 @@ function checkSignature(program: Program, abi: Abi): void {
 }
 
 function checkStacks(program: Program, limits: Limits): void {
+  let handed = 0;
   for (const fn of program.functions) {
-    const { maxHeight, maxNesting, maxLoopNesting } = traceStack(program, fn, limits.operands);
+    const { maxHeight, maxNesting, maxLoopNesting, handedValues } = traceStack(program, fn, limits.operands);
+    handed += handedValues;
     if (maxLoopNesting > SHAPE_LIMITS.loopNesting) {
       throw overLimit("Loops nest to a depth of", maxLoopNesting, SHAPE_LIMITS.loopNesting, "Flatten them.");
     }
@@ -98,6 +102,17 @@ function checkStacks(program: Program, limits: Limits): void {
         "Flatten them, or use a table.",
       );
     }
+  }
+  if (handed > SHAPE_LIMITS.handedValues) {
+    const what = "The values that blocks, branches and calls hand on several at a time come to";
+    throw overLimit(what, handed, SHAPE_LIMITS.handedValues, "Keep them in locals or scratch.");
+  }
+}
+
+function checkLoops({ functions }: Program): void {
+  const loops = functions.reduce((sum, fn) => sum + repeatingLoops(fn).size, 0);
+  if (loops > SHAPE_LIMITS.loops) {
+    throw overLimit("The number of loops is", loops, SHAPE_LIMITS.loops, "Share them in functions.");
   }
 }
 
@@ -125,6 +140,15 @@ function checkCalls(program: Program, limits: Limits): void {
     return depth;
   };
   for (const index of program.functions.keys()) depthOf(index);
+  const { length } = reachableFunctions(program);
+  if (length > SHAPE_LIMITS.functions) {
+    throw overLimit(
+      "The number of functions in use is",
+      length,
+      SHAPE_LIMITS.functions,
+      "Inline the small ones.",
+    );
+  }
 }
 
 function refuseFloatArithmetic(program: Program): void {

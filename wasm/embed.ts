@@ -1,9 +1,10 @@
 import { strict as assert } from "node:assert";
 import type { Abi } from "./abi.js";
-import { asm, type Code, encode, zeroOf } from "./assembler.js";
+import { asm, type Code, encode } from "./assembler.js";
 import { faultRaiser } from "./fault.js";
 import { FuelGuard, fuelBound } from "./fuel.js";
 import { oracleLimits } from "./limits.js";
+import { engineLocalsOf, type Locals, localsToEvict, placeLocals } from "./locals.js";
 import { MemoryGuard } from "./memory-guard.js";
 import { type ModuleBuilder, Scope, type Variable } from "./module-builder.js";
 import { canonicalise, computesNan, visibleNans } from "./nan.js";
@@ -11,7 +12,7 @@ import { opcodeNamed, type ValueType } from "./opcodes.js";
 import type { Page } from "./page.js";
 import type { Probe } from "./probe.js";
 import { type Instruction, type Program, type ProgramFunction, reachableFunctions } from "./program.js";
-import { repeatingLoops } from "./segments.js";
+import { fuelOf, repeatingLoops } from "./segments.js";
 
 /**
  * `plain` applies every guard everywhere and is the reference. `fast` inlines `run`, and leaves out the
@@ -54,8 +55,13 @@ export function fuelLimit({ rules }: Abi, { journal }: Page): number {
 
 const MAX_OFFSET = 2 ** 32 - 1;
 
+/** Few, since every local adds to the work on every edge. */
+const GLOBALS_IN_LOCALS = 4;
+
 class Embedding {
   readonly #fast: boolean;
+  readonly #engineLocals: number;
+  readonly #idle: ReadonlySet<number>;
   readonly #memory: MemoryGuard;
   readonly #fuel?: FuelGuard;
   /** The globals that the program sets. The others are constants. */
@@ -71,7 +77,11 @@ class Embedding {
     const { abi, page } = options;
     assert(program.rules.version === abi.rules.version, "The program was admitted under other rules.");
     this.#fast = options.mode === "fast";
+    this.#engineLocals = engineLocalsOf(program);
     const reachable = reachableFunctions(program);
+    this.#idle = new Set(
+      this.#fast ? reachable.filter((index) => fuelOf(program.functions[index].body) === 0) : [],
+    );
     // The engine keeps locals in registers, but only globals are shared with callees.
     const variable = (type: ValueType) =>
       this.#fast && reachable.length === 1 ? scope.local(type) : builder.addGlobal(type);
@@ -82,9 +92,15 @@ class Embedding {
     if (!this.#fast || fuelBound(program) > fuelLimit(abi, page)) {
       this.#fuel = new FuelGuard(variable("i32"), fuelLimit(abi, page), raise);
     }
-    for (const { op, index } of reachable.flatMap((fn) => program.functions[fn].body)) {
-      if (op.name !== "global.set" || this.#globals.has(index)) continue;
-      this.#globals.set(index, variable(program.globals[index].type));
+    const sets = reachable
+      .flatMap((fn) => program.functions[fn].body)
+      .filter(({ op }) => op.name === "global.set");
+    for (const index of new Set(sets.map((each) => each.index))) {
+      const { type } = program.globals[index];
+      this.#globals.set(
+        index,
+        this.#globals.size < GLOBALS_IN_LOCALS ? variable(type) : builder.addGlobal(type),
+      );
     }
     for (const base of page.journal ? [page.base, page.journal.originalAt] : [page.base]) {
       for (const { address, bytes } of program.data) builder.addData(base + address, bytes);
@@ -125,9 +141,14 @@ class Embedding {
 
   /** A function's body as one block, which takes the place of the function's own label. */
   #inline(fn: ProgramFunction, scope: Scope, params: readonly Variable[]): Code {
-    const locals = fn.locals.map((type, index) => params[index] ?? scope.local(type));
+    const isCalled = fn !== this.program.functions[this.program.entry];
+    // An oracle is the task's own, and its fuel bounds no screen anyway.
+    const evicted = this.options.page.journal
+      ? new Set<number>()
+      : localsToEvict(fn, this.#engineLocals, isCalled);
+    const { variables: locals, enter } = placeLocals(this.builder, scope, fn, params, { evicted, isCalled });
     const code: Code[] = [
-      fn.locals.map((type, index) => (index < params.length ? [] : [zeroOf(type), locals[index].set])),
+      enter,
       this.builder.openBlock(opcodeNamed("block"), { params: [], results: fn.type.results }),
     ];
     const charges = this.#fuel?.charges(fn, !this.#fast);
@@ -158,15 +179,19 @@ class Embedding {
     return code;
   }
 
-  #relocate({ op, index, offset, type, bytes }: Instruction, locals: readonly Variable[]): Code {
+  #relocate({ op, index, offset, type, bytes }: Instruction, locals: Locals["variables"]): Code {
     const use = op.name.slice(-3) as keyof Variable;
     switch (op.immediate) {
       case "local":
-        return locals[index][use];
+        return (locals.get(index) as Variable)[use];
       case "global":
         return this.#globals.get(index)?.[use] ?? [this.program.globals[index].initial.bytes];
-      case "function":
+      case "function": {
+        // A function that uses no fuel does nothing and returns nothing, so only its arguments are left to drop.
+        const callee = this.program.functions[index];
+        if (this.#idle.has(index)) return callee.type.params.map(() => asm`drop`);
         return encode(op, this.#functionIndices.get(index));
+      }
       case "block":
         return this.builder.openBlock(op, type);
       // An offset too large to move is out of bounds both before and after.

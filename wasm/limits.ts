@@ -16,5 +16,11 @@ export const SHAPE_LIMITS = {
   /** The results of a function or block, and the parameters of a block. */
   values: 32,
   loopNesting: 16,
+  /** In the whole module, of those that some branch names. */
+  loops: 1024,
+  /** Those that `run` can reach, itself included. */
+  functions: 256,
+  /** In the whole module: the values that blocks, branches and calls hand on, wherever that is several at once. */
+  handedValues: 2 ** 14,
   sectionEntries: 2 ** 16,
 };

@@ -86,11 +86,11 @@ export class MemoryGuard {
   }
 
   #checkLoad(load: Instruction, address: Variable): Code {
-    const checks = (this.page.journal ? [] : this.abi.memory.unreadable).map(
-      ({ start, end }) => asm`
-        ${startsIn(load, address, start - load.op.width + 1, end - 1)}
-        if ${this.raise("load", firstByte(load, address))} end`,
+    const [first, ...others] = (this.page.journal ? [] : this.abi.memory.unreadable).map(({ start, end }) =>
+      startsIn(load, address, start - load.op.width + 1, end - 1),
     );
+    const fault = this.raise("load", firstByte(load, address));
+    const checks = first ? asm`${first} ${others.map((other) => asm`${other} i32.or`)} if ${fault} end` : [];
     return this.page.isLast ? checks : [...checks, this.#confine(load, address)];
   }
 

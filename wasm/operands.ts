@@ -14,6 +14,8 @@ export interface StackUse {
   maxHeight: number;
   maxNesting: number;
   maxLoopNesting: number;
+  /** See `SHAPE_LIMITS.handedValues`. */
+  handedValues: number;
 }
 
 interface Frame {
@@ -26,11 +28,20 @@ const UNKNOWN: Operand = { type: null, producer: null };
 
 /** Follows the operand stack through a valid function. It stops early once the stack is over `heightLimit`. */
 export function traceStack(program: Program, fn: ProgramFunction, heightLimit = Infinity): StackUse {
-  const use: StackUse = { operands: new Map(), maxHeight: 0, maxNesting: 0, maxLoopNesting: 0 };
+  const use: StackUse = {
+    operands: new Map(),
+    maxHeight: 0,
+    maxNesting: 0,
+    maxLoopNesting: 0,
+    handedValues: 0,
+  };
   const stack: Operand[] = [];
   const frames: Frame[] = [{ type: fn.type, isLoop: false, floor: 0 }];
   const frameAt = (depth: number) => frames[frames.length - 1 - depth];
   const labelTypes = (depth: number) => frameAt(depth).type[frameAt(depth).isLoop ? "params" : "results"];
+  const handOn = ({ length }: readonly ValueType[]): void => {
+    if (length > 1) use.handedValues += length;
+  };
 
   for (const instruction of fn.body) {
     const { op, index, type } = instruction;
@@ -48,6 +59,11 @@ export function traceStack(program: Program, fn: ProgramFunction, heightLimit = 
       pop(count);
       stack.length = frameAt(0).floor;
     };
+
+    if (op.immediate === "block") [type.params, type.results].forEach(handOn);
+    else if (op.name === "call") handOn(program.functions[index].type.results);
+    else if (op.name === "return") handOn(fn.type.results);
+    else if (op.name.startsWith("br")) [...instruction.labels, index].map(labelTypes).forEach(handOn);
 
     switch (op.name) {
       case "block":

@@ -1,17 +1,8 @@
 import type { Instruction, ProgramFunction } from "./program.js";
 
+const JUMPS = new Set(["if", "else", "br", "br_if", "br_table", "return"]);
 /** The instruction after one of these can be reached from elsewhere, or be skipped. */
-const ENDS_SEGMENT = new Set([
-  "loop",
-  "if",
-  "else",
-  "end",
-  "br",
-  "br_if",
-  "br_table",
-  "return",
-  "unreachable",
-]);
+const ENDS_SEGMENT = new Set([...JUMPS, "loop", "end", "unreachable"]);
 const FREE_OF_FUEL = new Set(["block", "loop", "end"]);
 
 /**
@@ -51,4 +42,9 @@ export function repeatingLoops(fn: ProgramFunction): Set<Instruction> {
     }
   }
   return repeating;
+}
+
+/** How many jumps an instruction adds to its function's flow graph. Each entry of a table is one. */
+export function edgesOf({ op, labels }: Instruction): number {
+  return JUMPS.has(op.name) ? labels.length + 1 : 0;
 }
