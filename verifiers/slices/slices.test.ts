@@ -93,7 +93,7 @@ test("channels that are packed in one multiplication stay apart while no carry c
 test("an operand cancels from the xor of two swizzles by one index", async () => {
   const [a, b] = [0, 4].map(
     (offset) =>
-      `(i8x16.add (v128.load32_zero offset=${offset} (local.get 0)) (v128.load8_splat offset=${offset + 8} (local.get 0)))`,
+      `(i8x16.eq (v128.load32_zero offset=${offset} (local.get 0)) (v128.load8_splat offset=${offset + 8} (local.get 0)))`,
   );
   const picked = (table) => `(i8x16.swizzle ${table} (i8x16.splat (i32.and ${byte(15)} (i32.const 1))))`;
   const [alone, cancelled] = await Promise.all(
