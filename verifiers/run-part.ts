@@ -2,6 +2,7 @@ import { throwIfCancelled } from "../base/thread-pool.js";
 import type { PartJob } from "./parts.js";
 
 const METHODS: Record<string, () => Promise<{ default: (job: never) => object }>> = {
+  "block diagrams": () => import("./blocks/diagrams.js"),
   slices: () => import("./slices/plan-cases.js"),
   spans: () => import("./blocks/spans.js"),
   step: () => import("./prover/run-step-part.js"),

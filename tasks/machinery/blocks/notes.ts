@@ -8,14 +8,16 @@ import type { BlockDefinition } from "./schema.js";
 import { MOST_CALLS } from "./verifier.js";
 import { WORKLOAD_BLOCKS } from "./workload.js";
 
-function proof({ inputBytes, cases = [EVERY_INPUT] }: BlockDefinition): string {
-  return `The proof covers all 2^${8 * inputBytes} inputs. In each of the task's ${formatCount(caseCount(cases))} cases (settings of the bits that steer decoding), it finds
+function proof({ inputBytes, cases }: BlockDefinition): string {
+  const diagrams =
+    "\n\nWhere slices are too wide, decision diagrams are tried. They follow masks, compares and carries, but no wide multiplication.";
+  return `The proof covers all 2^${8 * inputBytes} inputs. In each of the task's ${formatCount(caseCount(cases ?? [EVERY_INPUT]))} cases (settings of the bits that steer decoding), it finds
 the input bits that each output byte may depend on, and runs your code on every value of them. Its budget is 2^${Math.log2(MOST_CALLS)} calls.
 
 Any arithmetic, table, swizzle or branch is fine, as long as an output byte is computed from little more than it needs.
 A value is followed exactly while it depends on at most 8 input bits, and past that only its dependences are. So each bit
 that is mixed in and later cancels doubles the proof, and too many make it \`undecided\`. Channels may share one integer
-if no carry or borrow can cross between them, even for a moment. \`a ^ (a ^ b)\` does cancel; \`a + (b - a)\` does not.`;
+if no carry or borrow can cross between them, even for a moment. \`a ^ (a ^ b)\` does cancel; \`a + (b - a)\` does not.${cases ? "" : diagrams}`;
 }
 
 export function notes(definition: BlockDefinition, abi: Abi): KindNotes {

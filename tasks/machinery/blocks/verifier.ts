@@ -104,7 +104,16 @@ export class BlockVerifier implements TaskVerifier {
     const sliced = await proveBySlices(problem, task, context);
     if (sliced.verdict !== "undecided")
       return decided("slices", sliced.verdict === "refuted" ? sliced.input : undefined);
-    return inputBytes <= SWEPT_BYTES.atLast ? decided("sweep", await sweepBlocks(problem, context)) : sliced;
+    if (inputBytes <= SWEPT_BYTES.atLast) return decided("sweep", await sweepBlocks(problem, context));
+    // A task that lists cases is one for slices, and diagrams would only delay its verdict.
+    if (this.#definition.cases) return sliced;
+    const compared = await (await import("../../../verifiers/blocks/diagrams.js")).proveByDiagrams(
+      problem,
+      context,
+    );
+    if (compared.verdict === "undecided")
+      return { ...sliced, reason: `${sliced.reason} Decision diagrams could not decide it either.` };
+    return decided("diagrams", compared.verdict === "refuted" ? Uint8Array.from(compared.input) : undefined);
   }
 
   attempt(program: Program, input: string): Attempt {
