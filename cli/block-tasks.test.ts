@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { jbench, jbenchJson, temporaryFolder } from "../testing/cli.js";
@@ -60,7 +60,7 @@ describe("the example block task", () => {
     });
     expect(await jbenchJson(["grade", file, "--task", folder])).toMatchObject({
       verdict: "wrong",
-      counterexample: { input: expect.stringMatching(/^hex:0131750900$/) },
+      counterexample: { input: expect.stringMatching(/^hex:013175.9..$/) },
     });
   });
 
@@ -123,7 +123,7 @@ describe("a scanner with carried state", () => {
   };
 
   beforeAll(async () => {
-    cpSync(folder, scanner, { recursive: true });
+    mkdirSync(scanner);
     const definition = {
       schema: 1,
       name: "scanner",
@@ -139,6 +139,7 @@ describe("a scanner with carried state", () => {
       }`;
     const files = {
       "task.json": JSON.stringify({ ...definition, ...shape }),
+      "spec.md": "Bit n of the mask is set inside quotes.",
       "oracle.ts": scalar,
       "plain.ts": scalar,
       "given.ts": vector(),

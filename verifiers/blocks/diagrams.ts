@@ -1,9 +1,10 @@
 import { PAGE_BYTES } from "../../wasm/limits.js";
 import type { Program } from "../../wasm/program.js";
 import { type PartJob, type Problem, type ProofContext, runParts, withId } from "../parts.js";
-import { type Assignment, Diagrams, OverBudget, TRUE } from "../prover/symbolic/diagrams.js";
+import { type Assignment, OverBudget, TRUE } from "../prover/symbolic/diagrams.js";
 import { execute } from "../prover/symbolic/execute.js";
 import { Failure, forbid, NotModelled } from "../prover/symbolic/failure.js";
+import { LazyDiagrams } from "../prover/symbolic/lazy-diagrams.js";
 import { constant, times, valueOn, type Word } from "../prover/symbolic/words.js";
 import { type BlockProblem, pairingOf } from "./problem.js";
 
@@ -31,7 +32,7 @@ export default function compare({ problem, part }: PartJob<BlockProblem & Proble
   const { abi, subject, reference, referenceIsOracle } = pairingOf(problem);
   const { inputBytes, outputBytes } = problem.shape;
   const { input, output } = abi.memory;
-  const d = new Diagrams(8 * inputBytes, BUDGET);
+  const d = new LazyDiagrams(8 * inputBytes, BUDGET);
   const bytes = times(inputBytes, (index) => {
     const place = part.firstByteFirst ? index : inputBytes - 1 - index;
     return times(8, (bit) => d.variable(8 * place + 7 - bit));

@@ -12,7 +12,7 @@ function proof({ inputBytes, cases }: BlockDefinition): string {
   const diagrams =
     "\n\nWhere slices are too wide, decision diagrams are tried. They follow masks, compares and carries, but no wide multiplication.";
   return `The proof covers all 2^${8 * inputBytes} inputs. In each of the task's ${formatCount(caseCount(cases ?? [EVERY_INPUT]))} cases (settings of the bits that steer decoding), it finds
-the input bits that each output byte may depend on, and runs your code on every value of them. Its budget is 2^${Math.log2(MOST_CALLS)} calls.
+the input bits that each output byte may depend on, and runs your code on every value of them. Its budget is 2^${Math.log2(MOST_CALLS[0])} calls.
 
 Any arithmetic, table, swizzle or branch is fine, as long as an output byte is computed from little more than it needs.
 A value is followed exactly while it depends on at most 8 input bits, and past that only its dependences are. So each bit

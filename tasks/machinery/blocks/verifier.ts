@@ -18,7 +18,8 @@ import { nameByte, parseBlock, readBlock } from "./notation.js";
 import type { BlockDefinition } from "./schema.js";
 import { splitWorkload, WORKLOAD_BLOCKS } from "./workload.js";
 
-export const MOST_CALLS = 2 ** 29;
+/** The budget of each tier. */
+export const MOST_CALLS = [2 ** 29, 2 ** 31, 2 ** 32];
 /** An input of the first size is swept sooner than it is sliced. One of the second is swept if all else fails. */
 const SWEPT_BYTES = { atOnce: 2, atLast: 4 };
 
@@ -98,7 +99,7 @@ export class BlockVerifier implements TaskVerifier {
     const { proveBySlices } = await import("../../../verifiers/slices/prove.js");
     const task = {
       cases: this.#cases,
-      mostCalls: MOST_CALLS,
+      mostCalls: MOST_CALLS[(context.tier ?? 1) - 1],
       nameByte: (index: number) => nameByte(this.#definition, index),
     };
     const sliced = await proveBySlices(problem, task, context);
