@@ -1,4 +1,5 @@
-import { readFileSync, rmSync } from "node:fs";
+import { noteWritten } from "./cache-limit.js";
+import { readFileSync, rmSync, utimesSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
 import { codeOf } from "./errors.js";
@@ -21,24 +22,36 @@ export function defaultCacheFolder(): string {
  * written keeps nothing: neither is an error. The key must name all that the value depends on, its format too.
  */
 export class Cache {
-  readonly #folder: string | null;
+  readonly #root: string | null;
+  readonly #section: string;
+  readonly #forGood: boolean;
 
-  /** With a `root` of null, nothing is kept. `section` is the subfolder for one kind of value. */
-  constructor(root: string | null, section: string) {
-    this.#folder = root === null ? null : join(root, section);
+  /**
+   * With a `root` of null, nothing is kept. `section` is the subfolder for one kind of value. Its entries give
+   * way to newer ones when the cache is full, unless they are kept `forGood`.
+   */
+  constructor(root: string | null, section: string, { forGood = false } = {}) {
+    this.#root = root;
+    this.#section = section;
+    this.#forGood = forGood;
   }
 
   get(key: string): Buffer | undefined {
     const entry = this.#withFile(key, (path) => readFileSync(path));
     if (!entry) return undefined;
     const value = entry.subarray(CHECKSUM_LENGTH);
-    return entry.toString("latin1", 0, CHECKSUM_LENGTH) === checksum(key, value) ? value : undefined;
+    if (entry.toString("latin1", 0, CHECKSUM_LENGTH) !== checksum(key, value)) return undefined;
+    // The time of the last change stands for that of the last use, which many file systems do not keep.
+    this.#withFile(key, (path) => utimesSync(path, new Date(), new Date()));
+    return value;
   }
 
   put(key: string, value: Uint8Array): void {
-    this.#withFile(key, (path) =>
-      writeAtomically(path, Buffer.concat([Buffer.from(checksum(key, value)), value])),
-    );
+    this.#withFile(key, (path, root) => {
+      const entry = Buffer.concat([Buffer.from(checksum(key, value)), value]);
+      writeAtomically(path, entry);
+      if (!this.#forGood) noteWritten(root, this.#section, entry.length);
+    });
   }
 
   getJson<T>(key: string): T | undefined {
@@ -54,10 +67,10 @@ export class Cache {
     this.#withFile(key, (path) => rmSync(path, { force: true }));
   }
 
-  #withFile<T>(key: string, use: (path: string) => T): T | undefined {
-    if (this.#folder === null) return undefined;
+  #withFile<T>(key: string, use: (path: string, root: string) => T): T | undefined {
+    if (this.#root === null) return undefined;
     try {
-      return use(join(this.#folder, sha256(key)));
+      return use(join(this.#root, this.#section, sha256(key)), this.#root);
     } catch (error) {
       if (codeOf(error)) return undefined;
       throw error;

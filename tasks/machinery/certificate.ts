@@ -10,7 +10,8 @@ export const CERTIFICATE_FILE = "certificate.json";
 /** Verifiers before this one did not confine an oracle, so what they certified here proves nothing. */
 const OLDEST_TRUSTED_VERIFIER = 2;
 
-const register = (cache: string | null): Cache => new Cache(cache, "certificates");
+/** An entry is tiny, and may have cost hours. */
+const register = (cache: string | null): Cache => new Cache(cache, "certificates", { forGood: true });
 
 /** What the folder says, if it is about these very modules and this domain. Anyone can write such a file. */
 export function claimedCertificate(task: Task): Certificate | undefined {
