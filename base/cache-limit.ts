@@ -1,4 +1,13 @@
-import { appendFileSync, existsSync, lstatSync, mkdirSync, readdirSync, rmSync, statSync, truncateSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  truncateSync,
+} from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "./errors.js";
 
@@ -23,7 +32,9 @@ function limitInBlocks(): number {
   const text = process.env.JBENCH_CACHE_MB;
   const megabytes = text ? Number(text) : DEFAULT_MEGABYTES;
   if (megabytes > 0) return (megabytes * 2 ** 20) / BLOCK_BYTES;
-  throw new UsageError(`JBENCH_CACHE_MB is ${JSON.stringify(text)}. Give a number of megabytes above 0, or unset it.`);
+  throw new UsageError(
+    `JBENCH_CACHE_MB is ${JSON.stringify(text)}. Give a number of megabytes above 0, or unset it.`,
+  );
 }
 
 /** Counts an entry that was written, and now and then brings the cache back under its limit. */

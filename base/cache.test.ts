@@ -67,7 +67,12 @@ describe("with a limit of 1 MiB", () => {
     put("a", "newer", 1);
     new Cache(root, "a").get("read since");
     put("a", "newest");
-    expect([has("a", "read since"), has("b", "unused"), has("a", "newer"), has("a", "newest")]).toEqual([true, false, true, true]);
+    expect([has("a", "read since"), has("b", "unused"), has("a", "newer"), has("a", "newest")]).toEqual([
+      true,
+      false,
+      true,
+      true,
+    ]);
   });
 
   test("what is in use, what is kept for good and what jbench did not write all stay", () => {

@@ -1,7 +1,7 @@
-import { noteWritten } from "./cache-limit.js";
 import { readFileSync, rmSync, utimesSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
+import { noteWritten } from "./cache-limit.js";
 import { codeOf } from "./errors.js";
 import { writeAtomically } from "./files.js";
 import { sha256 } from "./hash.js";

@@ -37,19 +37,16 @@ async function auditAndPrint(path: string, options: Options, signal: AbortSignal
   const cache = progressFolderOf(path);
   if (existsSync(cache)) console.error("Continuing an audit that was interrupted.");
   const runner = await runnerAt(options.redis);
-  const bars: Record<string, ProgressBar> = {};
+  const bar = new ProgressBar("Auditing");
   const auditOptions: AuditOptions = {
     mode: options.quick ? "quick" : options.best ? "best" : "full",
     signal,
     onEstimate: (estimate) => console.error(estimateAsText(estimate, runner?.threads || threads)),
-    onProgress: (stage, progress) => {
-      bars[stage] ??= new ProgressBar(stage);
-      bars[stage].update(progress);
-    },
+    onProgress: (stage, progress) => bar.of(stage)(progress),
   };
   const report = await withGrader({ threads, cache, runner }, (grader) =>
     audit(path, grader, auditOptions),
-  ).finally(() => Object.values(bars).at(-1)?.clear());
+  ).finally(() => bar.clear());
   if (existsSync(cache)) rmSync(cache, { recursive: true });
   if (options.json) printJson(report);
   else console.log(inert(reportAsText(report)));

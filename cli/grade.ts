@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { scoreLine } from "../harness/grading/feedback.js";
+import { bytesLine, scoreLine } from "../harness/grading/feedback.js";
 import { passes } from "../harness/grading/grade-result.js";
 import { type Grader, withGrader } from "../harness/grading/grader.js";
 import { gradeTarget } from "../harness/workspace/grade-target.js";
@@ -46,7 +46,6 @@ async function grade(path: string | undefined, options: Options): Promise<void> 
 
   const gradeOnce = async (grader: Grader, signal: AbortSignal): Promise<void> => {
     const bar = new ProgressBar("Proving");
-    const certifyingBar = new ProgressBar("Certifying the given, which is new here");
     // A compile takes no signal: it ends when its compiler is closed, which starts afresh for the next.
     const stopCompiling = () => grader.compiler.close();
     signal.addEventListener("abort", stopCompiling);
@@ -56,9 +55,12 @@ async function grade(path: string | undefined, options: Options): Promise<void> 
       onScore: (screened, standing) => {
         say(scoreLine(screened));
         if (standing) say(standingLine(screened, standing));
+        say(bytesLine(screened));
+        // Not every proof reports its steps.
+        if (!quick) bar.update({ done: 0, total: 1 });
       },
       onProgress: bar.update,
-      onCertifying: certifyingBar.update,
+      onCertifying: bar.of("Certifying the given, once"),
     }).finally(() => {
       bar.clear();
       signal.removeEventListener("abort", stopCompiling);

@@ -9,12 +9,12 @@ import { inert } from "./terminal.js";
 /** Such as "version 7: +0.0312 from the last (version 6), -0.0100 from the best (version 4)". */
 export function standingLine({ score }: PassingGrade, standing: Standing): string {
   if ("warning" in standing) return inert(standing.warning);
-  const { version, last, best } = standing;
+  const { version, last, best, bestIsInDoubt } = standing;
   if (!last || !best) return `version ${version}: the first score here`;
   if (last.number === version && best.score === score) return `version ${version}: graded again`;
   const change = (from: Version) => score - (from.score as number);
   const compared = (from: Version, name: string) =>
-    `${change(from) === 0 ? "the same as" : `${formatChange(change(from))} from`} the ${name} (version ${from.number})`;
+    `${change(from) === 0 ? "the same as" : `${formatChange(change(from))} from`} the ${name} (version ${from.number}${bestIsInDoubt && from.score === best.score ? ", only screened" : ""})`;
   const changes =
     last.score === best.score
       ? [compared(last, "last and best")]

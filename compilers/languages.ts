@@ -1,7 +1,8 @@
+import type { Rules } from "../rules/rules.js";
 import { assemblyScript } from "./assemblyscript/language.js";
 import { c } from "./c/language.js";
 import type { Signature } from "./language.js";
-import { wat } from "./wat/language.js";
+import { wat, watSkeleton } from "./wat/language.js";
 
 /** A new language is a folder, and an entry here. */
 export const LANGUAGES = { as: assemblyScript, wat, c };
@@ -27,10 +28,11 @@ export function anyOf(items: readonly string[]): string {
   return `${items.slice(0, -1).join(", ")} or ${items.at(-1)}`;
 }
 
-/** How each language declares `run`, in Markdown. */
-export function signatureTable(signature: Signature): string {
+/** How each language declares `run`, and a whole module in WAT, in Markdown. */
+export function signatureTable(signature: Signature, { layout }: Rules): string {
   const rows = Object.values(LANGUAGES).map(
     ({ title, declare }) => `| ${title} | \`${declare(signature)}\` |`,
   );
-  return ["| Language | Signature |", "|---|---|", ...rows].join("\n");
+  const skeleton = ["", "In WAT, a whole file is:", "", "```wat", watSkeleton(signature, layout), "```"];
+  return ["| Language | Signature |", "|---|---|", ...rows, ...skeleton].join("\n");
 }

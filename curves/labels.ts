@@ -1,3 +1,4 @@
+import { idFrom } from "../tasks/machinery/families/names.js";
 import type { Curve, LaneTag } from "./curve.js";
 
 /** One line that is safe in a terminal and valid in XML: what would not show as itself becomes its code. */
@@ -41,5 +42,7 @@ export function taskLabel(task: TaskVersion, others: readonly TaskVersion[] = []
       other.taskVersion === task.taskVersion &&
       other.taskDigest !== task.taskDigest,
   );
-  return oneLine(`${task.task}@${task.taskVersion}${isAmbiguous ? `-${task.taskDigest.slice(0, 8)}` : ""}`);
+  return oneLine(
+    `${idFrom(task.task, task.taskVersion)}${isAmbiguous ? `-${task.taskDigest.slice(0, 8)}` : ""}`,
+  );
 }

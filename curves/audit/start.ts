@@ -5,7 +5,7 @@ import { type Source, textSource } from "../../compilers/source.js";
 import { disassemble } from "../../compilers/wat/compile.js";
 import type { Grader } from "../../harness/grading/grader.js";
 import { readStoredSource } from "../../harness/run/folder.js";
-import { startingSolution } from "../../harness/workspace/workspace.js";
+import { chooseStart, startingSolution } from "../../harness/workspace/workspace.js";
 import { givenOf, type Task } from "../../tasks/machinery/task.js";
 import type { Claim, StatedStart } from "./claims.js";
 
@@ -56,7 +56,7 @@ export async function startProblem(
 async function realStart(task: Task, stated: StatedStart, grader: Builder): Promise<Source | undefined> {
   if (stated.start === "plain" && stated.language === "wat") {
     // Compiled by the audit's own grader, which reads no cache.
-    const plain = await realStart(task, { start: "plain", language: "as" }, grader);
+    const plain = await realStart(task, chooseStart(task, { start: "plain" }), grader);
     const built = plain && (await grader.compile(plain, task.abi.rules));
     return built && "module" in built ? textSource("wat", await disassemble(built.module)) : undefined;
   }

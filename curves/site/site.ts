@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Matrix } from "../../harness/matrix/plan.js";
 import { runPath } from "../../harness/run/folder.js";
+import { isInstanceName } from "../../tasks/machinery/families/names.js";
 import type { Task } from "../../tasks/machinery/task.js";
 import { type Asked, type Comparison, compare, questionsFor } from "../compare/compare.js";
 import type { Curve } from "../curve.js";
@@ -62,7 +63,8 @@ export function siteOf(results: Results, missing: MissingRun[], options: SiteOpt
       // Loading checks each run's claims, so it is done for all of them.
       task: own.map(({ run }) => taskOf(run))[0],
       label,
-      path: `tasks/${slug(label)}`,
+      // Seeds may differ in case, or in a part that the slug cuts off.
+      path: `tasks/${slug(label)}${isInstanceName(first.task) ? `-${first.taskDigest.slice(0, 8)}` : ""}`,
       // Of equal scores, the record is not the one that may be a copy.
       runs: own.sort(
         (a, b) =>

@@ -1,4 +1,5 @@
 import { formatCost, formatCount, formatScore } from "../../base/format.js";
+import { idFrom } from "../../tasks/machinery/families/names.js";
 import { domainOf, kindOf } from "../../tasks/machinery/kinds.js";
 
 import type { Task } from "../../tasks/machinery/task.js";
@@ -6,7 +7,11 @@ import type { Counterexample } from "../../verifiers/verdict.js";
 import { type Grade, type PassingGrade, passes } from "./grade-result.js";
 
 export function scoreLine({ task, taskVersion, score, cost, givenCost }: PassingGrade): string {
-  return `${task}@${taskVersion}: score ${formatScore(score)} (cost ${formatCost(cost)}, given ${formatCost(givenCost)})`;
+  return `${idFrom(task, taskVersion)}: score ${formatScore(score)} (cost ${formatCost(cost)}, given ${formatCost(givenCost)})`;
+}
+
+export function bytesLine({ bytes: { code, data, limit } }: PassingGrade): string {
+  return `uses ${formatCount(code + data)} of ${formatCount(limit)} bytes: ${formatCount(code)} of code, ${formatCount(data)} of data`;
 }
 
 function detailRows({ firstDifference, failuresByClass }: Counterexample): string[][] {
@@ -52,5 +57,5 @@ export async function verdictText(task: Task, grade: Grade): Promise<string> {
 /** A grade in words, for the model that wrote the submission. */
 export async function feedbackOf(task: Task, grade: Grade): Promise<string> {
   const verdict = await verdictText(task, grade);
-  return passes(grade) ? `${scoreLine(grade)}\n${verdict}` : verdict;
+  return passes(grade) ? `${scoreLine(grade)}\n${bytesLine(grade)}\n${verdict}` : verdict;
 }

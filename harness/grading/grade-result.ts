@@ -8,12 +8,20 @@ interface GradeOfTask {
   givenCost: number;
 }
 
+/** What counts against the limit on size. `code` includes the globals, and `data` is the data's span. */
+export interface BytesUsed {
+  code: number;
+  data: number;
+  limit: number;
+}
+
 /** `screened` has the same score as `proven` would, but it is provisional. */
 export interface PassingGrade extends GradeOfTask {
   verdict: "proven" | "screened";
   /** log2(givenCost / cost) */
   score: number;
   cost: number;
+  bytes: BytesUsed;
   /** How a block task was proven. */
   method?: Method;
   /** Null where the domain is infinite, or too large to count exactly. */

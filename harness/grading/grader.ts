@@ -127,7 +127,7 @@ export class Grader {
     const moduleSha256 = sha256(module);
     if ("reason" in outcome) return { ...failed(task, "rejected" as const, moduleSha256), ...outcome };
     if ("counterexample" in outcome) return { ...failed(task, "wrong" as const, moduleSha256), ...outcome };
-    const { cost, inputsChecked } = outcome;
+    const { cost, bytes, inputsChecked } = outcome;
     const { givenCost } = task;
     return {
       ...heading(task),
@@ -135,6 +135,7 @@ export class Grader {
       score: scoreOf(task, cost),
       cost,
       givenCost,
+      bytes,
       inputsChecked,
       moduleSha256,
     };

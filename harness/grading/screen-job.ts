@@ -6,6 +6,8 @@ import type { TaskVerifier } from "../../tasks/machinery/task-verifier.js";
 import { meanCost, verifierFor } from "../../tasks/machinery/verifier-for.js";
 import type { Counterexample } from "../../verifiers/verdict.js";
 import { admit } from "../../wasm/admit.js";
+import type { Program } from "../../wasm/program.js";
+import type { BytesUsed } from "./grade-result.js";
 
 export interface ScreenJob {
   task: Task;
@@ -15,7 +17,9 @@ export interface ScreenJob {
 }
 
 export type ScreenOutcome =
-  { cost: number; inputsChecked: number | null } | { counterexample: Counterexample } | { reason: string };
+  | { cost: number; bytes: BytesUsed; inputsChecked: number | null }
+  | { counterexample: Counterexample }
+  | { reason: string };
 
 /** Each holds a workload of some megabytes. */
 const verifiers = new RecentlyUsed<Promise<TaskVerifier>>(12);
@@ -26,6 +30,14 @@ export function sharedVerifier(task: Task, cache: string | null): Promise<TaskVe
   return verifiers.get(key, () => verifierFor(task, cache));
 }
 
+function bytesUsedBy({ size, data: segments, rules: { layout, limits } }: Program): BytesUsed {
+  const data = segments.reduce(
+    (span, { address, bytes }) => Math.max(span, address + bytes.length - layout.dataStart),
+    0,
+  );
+  return { code: size - data, data, limit: limits.sizeBytes };
+}
+
 /** Admits, screens and costs one module on this thread. It is the entry point of the screening workers. */
 export default async function runScreen(job: Cancellable<ScreenJob>): Promise<ScreenOutcome> {
   throwIfCancelled(job);
@@ -34,5 +46,9 @@ export default async function runScreen(job: Cancellable<ScreenJob>): Promise<Sc
   if ("reason" in admission) return { reason: admission.reason };
   const screening = (await sharedVerifier(task, cache)).screen(admission.program, remembered);
   if ("counterexample" in screening) return screening;
-  return { cost: meanCost(screening.measurement), inputsChecked: screening.inputsChecked };
+  return {
+    cost: meanCost(screening.measurement),
+    bytes: bytesUsedBy(admission.program),
+    inputsChecked: screening.inputsChecked,
+  };
 }

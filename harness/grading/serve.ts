@@ -1,6 +1,6 @@
 import type { Readable } from "node:stream";
 import { z } from "zod";
-import { codeOf, messageOf, UsageError } from "../../base/errors.js";
+import { messageOf, UsageError } from "../../base/errors.js";
 import { ALL_LANGUAGES } from "../../compilers/languages.js";
 
 import type { GradingPool } from "./grading-pool.js";
@@ -9,14 +9,11 @@ import { leadingId, type RequestLine, reasonNotToParse, requestLines } from "./r
 /** With this many unanswered, no more lines are read, so memory stays bounded however many are piped in. */
 const MOST_UNANSWERED = 4096;
 
-/** What the system says of a task's name that can be no folder's. */
-const BAD_PATH_CODES = ["ENAMETOOLONG", "ENOTDIR", "ELOOP"];
-
 const idSchema = z.union([z.string(), z.int()], "give a string or a whole number");
 const cancelSchema = z.strictObject({ id: idSchema, cancel: z.literal(true) });
 const gradeSchema = z.strictObject({
   id: idSchema,
-  task: z.string().refine((name) => !name.includes("\0"), "a name holds no NUL"),
+  task: z.string(),
   language: z.enum(ALL_LANGUAGES).default("as"),
   source: z.string(),
   quick: z.boolean().optional(),
@@ -79,10 +76,7 @@ export async function serve(
       return await pool.grade({ ...request, source: bytes, signal });
     } catch (error) {
       if (signal.aborted) return { cancelled: true };
-      if (!BAD_PATH_CODES.includes(codeOf(error) ?? "")) throw error;
-      throw new UsageError(
-        `"task" names no task (${codeOf(error)}). Give a name such as "int-print", or a folder.`,
-      );
+      throw error;
     } finally {
       controllers.delete(id);
     }

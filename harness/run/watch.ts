@@ -16,8 +16,11 @@ async function startOf(task: Task, folder: string): Promise<WorkspaceOptions> {
   if (!file || "reason" in file || file.source.language === "wasm") return {};
   const { language, bytes } = file.source;
   for (const options of [{ language }, { language, start: "plain" }] as const) {
-    const { source } = await startingSolution(task, options);
-    if (Buffer.from(source.bytes).equals(bytes)) return options;
+    // A task need not have a start in every language.
+    const start = await startingSolution(task, options).catch((error) => {
+      if (!(error instanceof UsageError)) throw error;
+    });
+    if (start && Buffer.from(start.source.bytes).equals(bytes)) return options;
   }
   return {};
 }

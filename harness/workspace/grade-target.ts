@@ -4,12 +4,13 @@ import { readSourceFile, type Source } from "../../compilers/source.js";
 import type { Grade, PassingGrade } from "../grading/grade-result.js";
 import { type Grader, type ProveOptions, rejectedGrade } from "../grading/grader.js";
 import { rememberCounterexample, rememberedCounterexamples } from "./counterexamples.js";
-import { bestOf, History, type Version, versionOf } from "./history.js";
+import { bestOf, doubtAboutBest, History, type Version, versionOf } from "./history.js";
 import { dropInOutbox, type Workspace } from "./layout.js";
 import type { Target } from "./target.js";
 
 /** Where a grade stands in its workspace's history, or why it could not be kept there. */
-export type Standing = { version: number; last?: Version; best?: Version } | { warning: string };
+export type Standing =
+  { version: number; last?: Version; best?: Version; bestIsInDoubt?: boolean } | { warning: string };
 
 export interface TargetOptions extends Pick<ProveOptions, "signal" | "onProgress" | "onCertifying"> {
   quick?: boolean;
@@ -49,7 +50,12 @@ function keep(workspace: Workspace, source: Source, grade: Grade): Standing {
     const { versions, lastScored } = history.read();
     history.record(source, grade);
     const { number } = versionOf(history.read().versions, source) as Version;
-    return { version: number, last: lastScored, best: bestOf(versions) };
+    return {
+      version: number,
+      last: lastScored,
+      best: bestOf(versions),
+      bestIsInDoubt: doubtAboutBest(versions) !== undefined,
+    };
   } catch (error) {
     if (!codeOf(error) && !(error instanceof UsageError)) throw error;
     return { warning: `This version is not kept in the history: ${messageOf(error)}` };

@@ -166,3 +166,14 @@ function isRow(row: Partial<Row> | undefined): row is Row {
     [row.score, row.cost].every((figure) => figure === null || typeof figure === "number")
   );
 }
+
+export function bestProvenOf(versions: readonly Version[]): Version | undefined {
+  return bestOf(versions.filter(({ verdict }) => verdict === "proven"));
+}
+
+/** What to say wherever the best version is shown, if it stands above a proven one on a screen's word alone. */
+export function doubtAboutBest(versions: readonly Version[]): string | undefined {
+  const [best, proven] = [bestOf(versions), bestProvenOf(versions)];
+  if (!best || !proven || best === proven) return undefined;
+  return `Version ${best.number} is only screened, so its score does not count yet. The best proven one is version ${proven.number}.`;
+}

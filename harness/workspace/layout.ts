@@ -15,6 +15,8 @@ export const STATE_FOLDER = ".jbench";
 export const TASK_COPY = `${STATE_FOLDER}/task`;
 /** The generator of the workload, to read. */
 export const WORKLOAD_COPY = `${STATE_FOLDER}/workload.ts`;
+/** The generator of the given's tables, to read and to run. */
+export const GENERATOR_COPY = `${STATE_FOLDER}/generator`;
 /** While this folder exists, `grade` leaves a copy of each file there for the harness. */
 export const OUTBOX = `${STATE_FOLDER}/outbox`;
 

@@ -1,12 +1,14 @@
 import { formatCost, formatCount } from "../../base/format.js";
+import { TABLES_EXPORT } from "../../compilers/build.js";
+import { buildsTables } from "../../compilers/compiler.js";
 import { ALL_LANGUAGES, anyOf, EXTENSIONS, LANGUAGES } from "../../compilers/languages.js";
 import { describeCostTable } from "../../cost-model/describe.js";
 import type { Rules } from "../../rules/rules.js";
 import { kindOf } from "../../tasks/machinery/kinds.js";
 
 import type { Task } from "../../tasks/machinery/task.js";
-import { SHAPE_LIMITS } from "../../wasm/limits.js";
-import { WORKLOAD_COPY } from "./layout.js";
+import { oracleLimits, SHAPE_LIMITS } from "../../wasm/limits.js";
+import { GENERATOR_COPY, WORKLOAD_COPY } from "./layout.js";
 
 export interface PageOptions {
   solutionFile: string;
@@ -14,6 +16,8 @@ export interface PageOptions {
   /** A copy of the given in the workspace, to read. */
   givenFile?: string;
   inRun?: boolean;
+  /** Whether the workspace has the generator of the given's tables. */
+  hasGenerator?: boolean;
   /** For a model that has no shell. */
   withoutCommands?: boolean;
 }
@@ -65,6 +69,30 @@ ${Object.values(LANGUAGES)
   .join("\n")}`;
 }
 
+const TABLES_EXAMPLE = `const SQUARES = memory.data(512, 16); // 512 bytes of zeros, aligned to 16
+export function buildTables(): void {
+  for (let n = 0; n < 256; n++) store<u16>(SQUARES + 2 * n, n * n);
+}`;
+
+function tables({ name, abi: { rules } }: Task, { hasGenerator }: PageOptions): string {
+  const inWat = buildsTables("wat", rules)
+    ? "In WAT, export a function of that name."
+    : "WAT and `.wasm` cannot do this here.";
+  const generator = `
+
+\`${GENERATOR_COPY}/tasks/${name}/tables.ts\` made the given's tables. \`tables.js\` beside it is the same without types,
+and \`node ${GENERATOR_COPY}/print.js\` prints what that generates.`;
+  return `A solution may also export \`${TABLES_EXPORT}\`. The build runs it once, keeps the memory from byte ${rules.layout.dataStart} up to the last byte
+that is not 0, and drops the function, so its code costs nothing and takes no room. Scratch and globals are not kept.
+
+\`\`\`ts
+${TABLES_EXAMPLE}
+\`\`\`
+
+In C, fill a static array in \`void ${TABLES_EXPORT}(void)\`. ${inWat} It may store anywhere in the page,
+and execute ${formatCount(oracleLimits(rules).fuel)} instructions of those that are admitted.${hasGenerator ? generator : ""}`;
+}
+
 function limits({ limits, layout }: Rules): string {
   return `- ${formatCount(limits.sizeBytes)} bytes for code, globals and the data's span (its end − ${layout.dataStart}).
 - ${formatCount(limits.fuel)} executed instructions a call, not counting \`block\`, \`loop\` and \`end\`.
@@ -102,9 +130,14 @@ ${notes.proof}
 
 ${languages()}
 
+### Tables from code
+
+${tables(task, options)}
+
 ## Memory
 
 Memory is one page of 64 KiB. Every call starts the same: scratch and output are zero, and globals are as initialised.
+These addresses are fixed, and a solution may rely on them: it may use constants in place of the addresses that it is passed.
 
 ${notes.memory}
 

@@ -6,7 +6,7 @@ import { EXTENSIONS } from "../../compilers/languages.js";
 import { languageOf, readSourceFile, type Source } from "../../compilers/source.js";
 import type { Task } from "../../tasks/machinery/task.js";
 import { givenOf } from "../../tasks/machinery/task.js";
-import { bestOf, History, type Version, versionOf } from "./history.js";
+import { bestOf, bestProvenOf, doubtAboutBest, History, type Version, versionOf } from "./history.js";
 import { readWorkspace, solutionsIn, type Workspace } from "./layout.js";
 import { solutionAt } from "./target.js";
 
@@ -60,11 +60,12 @@ export function findVersion(
   const { versions, last } = history.read();
   const named: Record<string, Version | undefined> = {
     best: bestOf(versions),
-    proven: bestOf(versions.filter(({ verdict }) => verdict === "proven")),
+    proven: bestProvenOf(versions),
     last,
   };
   const version = named[name] ?? versions[Number(name) - 1];
-  if (version) return { label: `version ${version.number}`, source: history.sourceOf(version) };
+  const doubt = name === "best" && doubtAboutBest(versions) ? " (only screened)" : "";
+  if (version) return { label: `version ${version.number}${doubt}`, source: history.sourceOf(version) };
   throw new UsageError(
     `There is no ${name in named ? `${name} version yet` : `version ${name}`}. Each grade saves one, and \`jbench history\` lists them.`,
   );

@@ -5,13 +5,14 @@ import { UsageError } from "../../base/errors.js";
 import { prettyJson } from "../../base/files.js";
 import { Compiler } from "../../compilers/compiler.js";
 import { EXTENSIONS, LANGUAGES, type TextLanguage } from "../../compilers/languages.js";
-import { decodeText, type Source, textSource } from "../../compilers/source.js";
+import { decodeText, languageOf, type Source, textSource } from "../../compilers/source.js";
 import { disassemble } from "../../compilers/wat/compile.js";
-import { folderOf, PLAIN_FILES, plainFile } from "../../tasks/machinery/folder.js";
+import { folderOf, plainFile } from "../../tasks/machinery/folder.js";
 import { buildFile } from "../../tasks/machinery/freeze.js";
 import { copyTask } from "../../tasks/machinery/load.js";
 import type { Task } from "../../tasks/machinery/task.js";
 import { givenOf } from "../../tasks/machinery/task.js";
+import { generatorFiles } from "./generator.js";
 import {
   CONFIG_FILE,
   OUTBOX,
@@ -40,14 +41,25 @@ const EDITOR_TYPES = `${STATE_FOLDER}/assemblyscript.d.ts`;
 
 /** Fills in what the options leave open. Throws if the task has no such start. */
 export function chooseStart(task: Task, options: WorkspaceOptions): { language: TextLanguage; start: Start } {
-  if (options.start === "plain") return { language: options.language ?? "as", start: "plain" };
+  if (options.start === "plain") return plainStart(task, options.language);
   const given = givenOf(task).source;
   const language = options.language ?? (given.language as TextLanguage);
-  const hasGiven = language === given.language || language === "wat";
-  const start = options.start ?? (hasGiven ? "given" : "plain");
-  if (start === "plain" || hasGiven) return { language, start };
+  if (language === given.language || language === "wat") return { language, start: "given" };
+  if (!options.start) return plainStart(task, language);
   throw new UsageError(
     `The given of ${task.id} is ${given.name}, so --lang ${language} can only start from the plain version. Use --start plain, or --lang wat.`,
+  );
+}
+
+function plainStart(task: Task, wanted?: TextLanguage): { language: TextLanguage; start: Start } {
+  const folder = folderOf(task);
+  const main = languageOf(folder.mainPlainFile) as TextLanguage;
+  const language = wanted ?? main;
+  if (!LANGUAGES[language].hasPlainStart || folder.has(plainFile(language)))
+    return { language, start: "plain" };
+  throw new UsageError(
+    `${task.id} has no ${plainFile(language)} to start from. Use --lang ${main} or --lang wat. ` +
+      `You can then replace the solution with a solution${EXTENSIONS[language]} of your own.`,
   );
 }
 
@@ -66,7 +78,7 @@ export async function startingSolution(
   const compiler = new Compiler();
   try {
     return solution(
-      await disassemble((await buildFile(folder, PLAIN_FILES[0], compiler, task.abi.rules)).module),
+      await disassemble((await buildFile(folder, folder.mainPlainFile, compiler, task.abi.rules)).module),
     );
   } finally {
     compiler.close();
@@ -123,8 +135,16 @@ export async function createWorkspace(
     withoutGiven: withoutGiven || undefined,
   };
 
+  const generator = withoutGiven ? undefined : generatorFiles(task);
   const files: Record<string, string | Uint8Array> = {
-    "TASK.md": await taskPage(task, { solutionFile: source.name, start, givenFile, inRun }),
+    ...generator,
+    "TASK.md": await taskPage(task, {
+      solutionFile: source.name,
+      start,
+      givenFile,
+      inRun,
+      hasGenerator: generator !== undefined,
+    }),
     [source.name]: source.bytes,
     [WORKLOAD_COPY]: folderOf(task).bytes("workload.ts"),
     ...(given && givenFile && { [givenFile]: given.bytes }),

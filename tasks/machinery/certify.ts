@@ -20,7 +20,7 @@ export async function checkGiven(
   const { source, module } = givenOf(task);
   const outcome = await (await verifierFor(withoutGiven(task), null)).certify(module, context);
   if (outcome.verdict === "wrong")
-    return { problem: disagreement(source.name, outcome.counterexample), isRefuted: true };
+    return { problem: disagreement(source.name, task.oracleFile, outcome.counterexample), isRefuted: true };
   if (outcome.verdict === "undecided") return { problem: outcome.reason };
   return {
     certificate: {

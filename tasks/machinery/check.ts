@@ -10,7 +10,14 @@ import { mutantsOf } from "../../wasm/mutants.js";
 import type { Program } from "../../wasm/program.js";
 import { standIn } from "./certificate.js";
 import { certifyTask } from "./certify.js";
-import { folderOf, frozenFileOf, MODULE_NAMES, PLAIN_FILES, type TaskFolder } from "./folder.js";
+import {
+  folderOf,
+  frozenFileOf,
+  MODULE_NAMES,
+  ORACLE_FILES,
+  PLAIN_FILES,
+  type TaskFolder,
+} from "./folder.js";
 import { buildFile, disagreement, freezeTask, officialInstead } from "./freeze.js";
 import { domainOf, kindOf } from "./kinds.js";
 import { changedSources, readTask, withoutGiven } from "./load.js";
@@ -81,6 +88,9 @@ class TaskChecks {
             `${file} builds to other bytes with ${toolchain}. The module frozen with ${pinned} stands.`,
           );
     }
+    const { oracleFile } = this.task;
+    const unused = ORACLE_FILES.find((file) => file !== oracleFile && this.#folder.has(file));
+    if (unused) return warning(`the oracle is ${oracleFile}, and ${unused} is not used. Keep one.`);
     return ok("each frozen module builds from its source");
   }
 
@@ -96,7 +106,9 @@ class TaskChecks {
   async limits(): Promise<Outcome> {
     const screening = this.verifier.screen(this.#given, []);
     if ("counterexample" in screening)
-      return failed(disagreement(givenOf(this.task).source.name, screening.counterexample));
+      return failed(
+        disagreement(givenOf(this.task).source.name, this.task.oracleFile, screening.counterexample),
+      );
     const cost = meanCost(screening.measurement);
     if (cost !== this.task.givenCost) return failed(`the given costs ${cost}, not its pin. Freeze again.`);
     return ok(
@@ -131,24 +143,28 @@ class TaskChecks {
     if (sha256(this.task.modules.oracle) !== sha256(this.#given.bytes))
       return ok("the oracle is not the given");
     return failed(
-      "oracle.ts builds to the same module as the given, so it checks nothing. Use another method.",
+      `${this.task.oracleFile} builds to the same module as the given, so it checks nothing. Use another method.`,
     );
   }
 
   async plainStart(file: string): Promise<Outcome> {
     if (!this.#folder.has(file))
-      return warning(`there is none, so \`jbench init --lang ${languageOf(file)}\` will not work`);
+      return warning(
+        `there is none, so \`jbench init --start plain --lang ${languageOf(file)}\` will not work`,
+      );
     const admission = admit(
       (await buildFile(this.#folder, file, this.grader.compiler, this.task.abi.rules)).module,
       this.task.abi,
     );
     if ("reason" in admission) return failed(admission.reason);
     const screening = this.verifier.screen(admission.program, []);
-    if ("counterexample" in screening) return failed(disagreement(file, screening.counterexample));
+    if ("counterexample" in screening)
+      return failed(disagreement(file, this.task.oracleFile, screening.counterexample));
     const proof = this.#provesQuickly
       ? await this.verifier.prove(admission.program, this.context)
       : undefined;
-    if (proof?.verdict === "wrong") return failed(disagreement(file, proof.counterexample));
+    if (proof?.verdict === "wrong")
+      return failed(disagreement(file, this.task.oracleFile, proof.counterexample));
     if (proof?.verdict === "undecided") return failed(proof.reason);
     const score = scoreOf(this.task, meanCost(screening.measurement));
     const summary = `${proof ? "proven" : "screened"}, with a score of ${score.toFixed(2)}`;

@@ -11,10 +11,11 @@ export const DEFINITION_FILE = "task.json";
 export const SPEC_FILE = "spec.md";
 const GIVEN_FILES = TEXT_LANGUAGES.map((language) => `given${EXTENSIONS[language]}`);
 export const plainFile = (language: TextLanguage): string => `plain${EXTENSIONS[language]}`;
-/** Every task has the first. */
+/** Every task has at least one. */
 export const PLAIN_FILES = TEXT_LANGUAGES.filter((language) => LANGUAGES[language].hasPlainStart).map(
   plainFile,
 );
+export const ORACLE_FILES = ["oracle.ts", "oracle.c"];
 export const MODULE_NAMES = ["given", "oracle", "workload"] as const;
 
 export type ModuleName = (typeof MODULE_NAMES)[number];
@@ -52,17 +53,27 @@ export class TaskFolder {
   }
 
   sourceFileOf(module: ModuleName): string {
-    if (module !== "given") return `${module}.ts`;
+    if (module === "workload") return "workload.ts";
+    if (module === "oracle") return this.#firstOf(ORACLE_FILES);
     const [file = GIVEN_FILES[0], other] = GIVEN_FILES.filter((name) => this.has(name));
     if (other) throw new UsageError(`The task in ${this.path} has both ${file} and ${other}. Keep one.`);
     return file;
+  }
+
+  /** The plain start whose cost is pinned. */
+  get mainPlainFile(): string {
+    return this.#firstOf(PLAIN_FILES);
+  }
+
+  #firstOf(files: readonly string[]): string {
+    return files.find((file) => this.has(file)) ?? files[0];
   }
 
   /** The hash of each file that the author writes. Line ends and encodings do not count. */
   sourceHashes({ withoutGiven = false } = {}): Record<string, string> {
     const modules = MODULE_NAMES.filter((name) => !(withoutGiven && name === "given"));
     const files = [DEFINITION_FILE, SPEC_FILE, ...modules.map((name) => this.sourceFileOf(name))];
-    files.push(...PLAIN_FILES.filter((file, index) => index === 0 || this.has(file)));
+    files.push(...PLAIN_FILES.filter((file) => file === this.mainPlainFile || this.has(file)));
     return Object.fromEntries(files.map((file) => [file, sha256(this.text(file))]));
   }
 

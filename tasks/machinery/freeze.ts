@@ -13,14 +13,13 @@ import {
   MemoryFolder,
   MODULE_NAMES,
   type ModuleName,
-  PLAIN_FILES,
   SPEC_FILE,
   type TaskFolder,
 } from "./folder.js";
 import { abiOfDefinition, kindOf } from "./kinds.js";
-
 import { readTask } from "./load.js";
 import { digestOf, LOCK_FILE, type Lock } from "./lock.js";
+import { namingOracle } from "./oracle-file.js";
 import type { Task } from "./task.js";
 import { meanCost } from "./verifier-for.js";
 
@@ -41,8 +40,12 @@ export async function buildFile(
   return compilation;
 }
 
-export function disagreement(file: string, { input, expected, actual }: Counterexample): string {
-  return `${file} and oracle.ts disagree on input ${input}: the oracle gives ${expected}, and ${file} gives ${actual}. Mend the one that is wrong.`;
+export function disagreement(
+  file: string,
+  oracleFile: string,
+  { input, expected, actual }: Counterexample,
+): string {
+  return `${file} and ${oracleFile} disagree on input ${input}: the oracle gives ${expected}, and ${file} gives ${actual}. Mend the one that is wrong.`;
 }
 
 export function officialInstead({ id }: Task): string {
@@ -89,13 +92,17 @@ export async function freezeTask(folder: TaskFolder, compiler: Compiler): Promis
     if ("reason" in admission) throw new UsageError(`${file} is not admitted. ${admission.reason}`);
     return admission.program;
   };
-  admitFile(folder.sourceFileOf("oracle"), built.oracle.module, "oracle");
+  const oracleFile = folder.sourceFileOf("oracle");
+  admitFile(oracleFile, built.oracle.module, "oracle");
 
   const kind = await kindOf(definition).tools();
 
   const modules = byModule(({ module }) => module);
   const workload = kind.drawWorkload({ definition, abi, modules });
-  const verifier = kind.verifier({ definition, abi, modules }, () => workload);
+  const verifier = namingOracle(
+    oracleFile,
+    kind.verifier({ definition, abi, modules }, () => workload),
+  );
   const costOf = async (file: string, module: Uint8Array): Promise<number> => {
     const program = admitFile(file, module, "solution");
     // The screen skips an edge case that is no input, where the author should hear of it.
@@ -112,7 +119,7 @@ export async function freezeTask(folder: TaskFolder, compiler: Compiler): Promis
     if ("counterexample" in screening) {
       // Under a broken condition, even the oracle disagrees with itself.
       const broken = await verifier.brokenCondition?.({});
-      throw new UsageError(broken ?? disagreement(file, screening.counterexample));
+      throw new UsageError(broken ?? disagreement(file, oracleFile, screening.counterexample));
     }
     return meanCost(screening.measurement);
   };
@@ -123,8 +130,8 @@ export async function freezeTask(folder: TaskFolder, compiler: Compiler): Promis
     workloadSha256: sha256(workload),
     givenCost: await costOf(folder.sourceFileOf("given"), modules.given),
     plainCost: await costOf(
-      PLAIN_FILES[0],
-      (await buildFile(folder, PLAIN_FILES[0], compiler, abi.rules)).module,
+      folder.mainPlainFile,
+      (await buildFile(folder, folder.mainPlainFile, compiler, abi.rules)).module,
     ),
   };
   for (const name of MODULE_NAMES) folder.write(frozenFileOf(name), modules[name]);

@@ -116,6 +116,7 @@ function readFolder(folder: TaskFolder): Task {
     definition,
     abi: abiOfDefinition(definition),
     modules,
+    oracleFile: folder.sourceFileOf("oracle"),
     given: given && { source: folder.source(folder.sourceFileOf("given")), module: given },
     givenCost,
     plainCost,

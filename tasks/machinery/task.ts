@@ -39,6 +39,8 @@ export interface Task extends Pick<Materials<Definition>, "definition" | "abi" |
   goal: string;
   /** Markdown. */
   spec: string;
+  /** The name of the oracle's source, for messages. */
+  oracleFile: string;
   /** Absent from a copy that withholds it. */
   given?: { source: Source; module: Uint8Array };
   givenCost: number;

@@ -7,6 +7,7 @@ import { totalCost } from "../../cost-model/meter.js";
 import { VERIFIER_VERSION } from "../../verifiers/verdict.js";
 import { standIn } from "./certificate.js";
 import { kindOf } from "./kinds.js";
+import { namingOracle } from "./oracle-file.js";
 import { labelOf, type Task } from "./task.js";
 import type { Keep, Measurement, TaskVerifier } from "./task-verifier.js";
 
@@ -38,11 +39,12 @@ export async function verifierFor(task: Task, cache: string | null): Promise<Tas
     workload ??= load();
     return workload;
   };
-  return kind.verifier(
+  const verifier = kind.verifier(
     { ...task, label: labelOf(task), standIn: standIn(task, cache) },
     loadOnce,
     cache === null ? undefined : keeper(task, cache),
   );
+  return namingOracle(task.oracleFile, verifier);
 }
 
 function keeper(task: Task, folder: string): Keep {

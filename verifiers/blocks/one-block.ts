@@ -16,6 +16,6 @@ export function expectedOf(reference: GuardedProgram, abi: Abi, block: Uint8Arra
   const output = outputOf(reference, abi, block);
   if (output instanceof Uint8Array) return output;
   throw new UsageError(
-    `The task's oracle fails on input ${formatBytes(block)} (${output.text}). Mend the oracle.`,
+    `The task's oracle fails on input ${formatBytes(block)} (${output.text}). Mend oracle.ts.`,
   );
 }

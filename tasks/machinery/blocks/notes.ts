@@ -24,12 +24,15 @@ export function notes(definition: BlockDefinition, abi: Abi): KindNotes {
   const { inputBytes, outputBytes } = definition;
   const { input, output } = abi.memory;
   return {
-    signature: `${signatureTable({
-      params: [
-        ["block", "input"],
-        ["out", "output"],
-      ],
-    })}
+    signature: `${signatureTable(
+      {
+        params: [
+          ["block", "input"],
+          ["out", "output"],
+        ],
+      },
+      abi.rules,
+    )}
 
 Read the ${inputBytes} bytes at \`block\`, and write ${outputBytes} at \`out\`. Every output byte counts, and starts as 0. Both addresses are
 multiples of 16. A load that touches any byte beside the input is wrong.`,

@@ -5,7 +5,7 @@ import { memoryTable } from "../memory-table.js";
 import type { NumberDefinition } from "./schema.js";
 import { WORKLOAD_INPUTS } from "./workload.js";
 
-function signature({ input, output, argument, domainBits }: NumberDefinition): string {
+function signature({ input, output, argument, domainBits }: NumberDefinition, { rules }: Abi): string {
   const isText = output === "text";
   const table = signatureTable(
     isText
@@ -17,6 +17,7 @@ function signature({ input, output, argument, domainBits }: NumberDefinition): s
           result: "i32",
         }
       : { params: [[argument, input]], result: output },
+    rules,
   );
   const domain =
     input === "f32"
@@ -39,7 +40,7 @@ function memory({ output }: NumberDefinition, abi: Abi): string {
 export function notes(definition: NumberDefinition, abi: Abi): KindNotes {
   const count = (value: number) => value.toLocaleString("en-US");
   return {
-    signature: signature(definition),
+    signature: signature(definition, abi),
     memory: memory(definition, abi),
     workload: `Cost is the mean per call over a fixed, shuffled list of ${count(WORKLOAD_INPUTS)} inputs, in these shares:`,
     proof: `The proof runs all ${count(2 ** definition.domainBits)} inputs, so it takes longer for slower code.`,

@@ -1,4 +1,5 @@
 import { signatureTable } from "../../../compilers/languages.js";
+import { rulesOf } from "../../../rules/versions.js";
 import type { Abi } from "../../../wasm/abi.js";
 import type { KindNotes } from "../kind.js";
 import { memoryTable } from "../memory-table.js";
@@ -9,13 +10,16 @@ import { LONGEST, SHORTEST } from "./workload.js";
 function signature(definition: StringDefinition): string {
   const unit = paddingOf(definition).length;
   const lengths = unit === 1 ? "" : ` Every string's length is a multiple of ${unit} bytes.`;
-  return `${signatureTable({
-    params: [
-      ["window", "input"],
-      ["out", "output"],
-    ],
-    result: "i32",
-  })}
+  return `${signatureTable(
+    {
+      params: [
+        ["window", "input"],
+        ["out", "output"],
+      ],
+      result: "i32",
+    },
+    rulesOf(definition),
+  )}
 
 The harness owns the loop over the string, and \`run\` is one step of it. Before each step, the next 64 bytes of input
 are at \`window\`. Past the string's end they are padding (\`hex:${definition.padding}\`, repeated).${lengths}

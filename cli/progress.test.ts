@@ -1,0 +1,34 @@
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { ProgressBar } from "./progress.js";
+
+let lines: string[];
+beforeEach(() => {
+  lines = [];
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval", "performance"] });
+  vi.spyOn(process.stderr, "write").mockImplementation((text) => lines.push(String(text).trim()) > 0);
+});
+afterEach(() => {
+  vi.useRealTimers();
+  vi.restoreAllMocks();
+});
+
+test("redirected, work that reports no step still prints a line now and then, until it is cleared", () => {
+  const bar = new ProgressBar("Proving");
+  bar.update({ done: 0, total: 1 });
+  vi.advanceTimersByTime(25_000);
+  bar.clear();
+  vi.advanceTimersByTime(60_000);
+  expect(lines).toEqual(["Proving: 2.0 s so far", "Proving: 12 s so far", "Proving: 22 s so far"]);
+});
+
+test("there is no estimate until a rate is known, and a slow start does not count in it", () => {
+  const bar = new ProgressBar("Proving");
+  bar.update({ done: 0, total: 44 });
+  vi.advanceTimersByTime(11_000);
+  for (let done = 1; done <= 4; done++) {
+    bar.update({ done, total: 44 });
+    vi.advanceTimersByTime(1000);
+  }
+  bar.clear();
+  expect(lines).toEqual(["Proving: 2.0 s so far", "Proving: 2 %, 12 s so far", "Proving: 9 %, 40 s left"]);
+});
