@@ -1,5 +1,7 @@
-// Checks the prover's verdicts on mutants by really running them. Usage: npm run bench -- prover-mutants [TASK…]
+// Checks the prover's verdicts on mutants by really running them. Usage: npm run bench -- prover-mutants [TASK | FILE]…
+// A file is a step that is named after its task, as in json-unescape-wide.wat.
 
+import { existsSync } from "node:fs";
 import { seededRandom } from "../base/random.js";
 import { loadTask } from "../tasks/machinery/load.js";
 import { givenOf } from "../tasks/machinery/task.js";
@@ -14,9 +16,10 @@ import { LocalRunner } from "../verifiers/local-runner.js";
 import { admitted } from "../wasm/admit.js";
 import { mutantsOf } from "../wasm/mutants.js";
 import { report } from "./support/report.js";
+import { compileSteps, stepAt } from "./support/steps.js";
 
 const MUTANTS_A_COLOR_SOLUTION = 100;
-const MUTANTS_A_GIVEN = 150;
+const MUTANTS_A_STEP = 150;
 const STRINGS = 100_000;
 
 async function tryMutants(name: string, originals: Uint8Array[], each: number, trial: Trial): Promise<void> {
@@ -41,6 +44,8 @@ for (const name of named.length ? named : ["color-hex", "json-unescape", "utf16-
     const runner = new LocalRunner();
     await tryMutants(name, await colorHexSolutions(), MUTANTS_A_COLOR_SOLUTION, numberTrial(name, runner));
     await runner.close();
-  } else
-    await tryMutants(name, [givenOf(loadTask(name)).module], MUTANTS_A_GIVEN, stringTrial(name, STRINGS));
+  } else if (existsSync(name)) {
+    const [{ task, module }] = await compileSteps([stepAt(name)]);
+    await tryMutants(task, [module], MUTANTS_A_STEP, stringTrial(task, STRINGS));
+  } else await tryMutants(name, [givenOf(loadTask(name)).module], MUTANTS_A_STEP, stringTrial(name, STRINGS));
 }

@@ -8,13 +8,20 @@ import { rememberedCounterexamples } from "../harness/workspace/counterexamples.
 import { findVersion } from "../harness/workspace/versions.js";
 import { openTarget } from "./open-task.js";
 import { targetWords, verdictLines } from "./show-grade.js";
-import { annotatedModule, differenceTables, profileHeading, profileTables } from "./show-profile.js";
+import {
+  annotatedModule,
+  differenceTables,
+  pathTables,
+  profileHeading,
+  profileTables,
+} from "./show-profile.js";
 import { inert, printJson } from "./terminal.js";
 
 interface Options {
   task?: string;
   against?: string | true;
   class?: string;
+  proof?: boolean;
   wat?: boolean;
   all?: boolean;
   json?: boolean;
@@ -30,6 +37,7 @@ export function define(command: Command): void {
       "compare with a file, a version's number, best, proven, last or given (default: given)",
     )
     .option("--class <name>", "count only one class of the workload; part of its name will do")
+    .option("--proof", "for a string task: prove each path, and show its share of the prover's budget")
     .option("--wat", "show the module, with the cost of each instruction")
     .option("--all", "list every line and branch, not only the dearest")
     .option("--json", "print everything as one JSON object")
@@ -44,6 +52,10 @@ async function profile(path: string | undefined, options: Options): Promise<void
     : undefined;
   const remembered = workspace ? rememberedCounterexamples(workspace.folder) : [];
   const onlyClass = options.class === undefined ? undefined : findClass(task, options.class);
+  if (options.proof && task.definition.kind !== "string")
+    throw new UsageError(
+      `--proof shows the paths of a string task's step, and ${task.name} has none. Leave it out.`,
+    );
   const showUnscored = async (grade: Grade) => {
     process.exitCode = 1;
     if (options.json) printJson(grade);
@@ -53,7 +65,7 @@ async function profile(path: string | undefined, options: Options): Promise<void
   const read = readSourceFile(target.file);
   if ("reason" in read) return showUnscored(rejectedGrade(task, read.reason));
   await withGrader({ blocking: true, warm: true }, async (grader) => {
-    const ours = await profileSource(grader, task, read.source, remembered, onlyClass);
+    const ours = await profileSource(grader, task, read.source, remembered, onlyClass, options.proof);
     if ("grade" in ours) return showUnscored(ours.grade);
     const theirs = other && {
       label: other.label,
@@ -72,6 +84,7 @@ async function profile(path: string | undefined, options: Options): Promise<void
       profileHeading(ours),
       ...(theirs ? differenceTables(ours.profile, theirs.profile, theirs.label) : []),
       ...(options.wat ? [await annotatedModule(ours)] : profileTables(ours, options.all === true)),
+      ...pathTables(ours, options.all === true),
     ];
     console.log(inert(sections.join("\n\n")));
   });

@@ -3,7 +3,7 @@ import { decodeText } from "../compilers/source.js";
 import { disassemble } from "../compilers/wat/compile.js";
 import { mapWat } from "../compilers/wat/lines.js";
 import { compareParts, OVERHEAD_NAME, type Part, type Site } from "../cost-model/profile.js";
-import type { Profile, Profiled } from "../harness/grading/profile.js";
+import type { PathProfile, Profile, Profiled } from "../harness/grading/profile.js";
 import { columns } from "./terminal.js";
 
 const SHOWN_LINES = 40;
@@ -104,6 +104,39 @@ export function profileTables(profiled: Profiled, all: boolean): string[] {
     branches.length > 0 ? table("Flips", siteHeading("flip rate"), branches) : "No branch runs.",
     ...(stalls.length > 0 ? [table("Stalls", siteHeading("stall rate"), stalls)] : []),
   ];
+}
+
+/** For a step. Unless `all` is set or the proof was made, paths that the workload never takes are left out. */
+export function pathTables(profiled: Profiled, all: boolean): string[] {
+  const { paths, units } = profiled.profile;
+  if (!paths) return [];
+  const text = sourceLines(profiled);
+  const isProven = paths.some(({ proof }) => proof);
+  const aStep = (total: number, steps: number) => (steps > 0 ? (total / steps).toFixed(1) : "");
+  const proofCells = ({ part, proof }: PathProfile) =>
+    proof ? [`${part + 1}`, proof.verdict === "proven" ? percent(proof.budgetShare) : proof.verdict] : [];
+  const rows = paths
+    .filter(({ steps }) => all || isProven || steps > 0)
+    .map((path) => [
+      percent(path.bytes / units),
+      aStep(path.bytes, path.steps),
+      aStep(path.cost, path.steps),
+      ...proofCells(path),
+      `${path.line ?? ""}`,
+      path.line === null ? `at byte ${path.position}` : clip(text[path.line - 1]?.trim() ?? ""),
+    ]);
+  const heading = [
+    "of input",
+    "bytes a step",
+    "cost a step",
+    ...(isProven ? ["part", "of budget"] : []),
+    "ends at",
+    "",
+  ];
+  const note = isProven
+    ? "Each part of the proof has a budget of its own, which its paths share."
+    : "--proof adds each path's share of the prover's budget.";
+  return [`${table("By path", heading, rows)}\n  ${note}`];
 }
 
 function totalOf<Field extends string>(parts: readonly Record<Field, number>[], field: Field): number {

@@ -12,8 +12,9 @@ const STORES = ["i32.store", "i32.store8", "i32.store16"];
 /**
  * The fields of a module in WAT, with a function `$f0` from two i32 to two i32. It mixes every kind of control
  * flow with locals, globals and memory, all steered by the window. Now and then it breaks a rule.
+ * With `isStep`, the module is whole: the code of `$f0` is in `run` instead, which returns one of the two.
  */
-export function randomFunctions(seed: number): string {
+export function randomFunctions(seed: number, isStep = false): string {
   const random = seededRandom(seed);
   const below = (bound: number) => random() % bound;
   const pick = <T>(options: readonly T[]): T => options[below(options.length)];
@@ -97,9 +98,13 @@ export function randomFunctions(seed: number): string {
   const statements = (labels: Label[]) => repeat(below(3), () => statement(labels));
   const functions = Array.from({ length: FUNCTIONS }, (_, index) => {
     current = index;
-    return `(func $f${index} (param i32 i32) (result i32 i32) (local ${"i32 ".repeat(VARIABLES + 8)})
-      ${repeat(5 - index, () => statement([2]))}
-      local.get 0 local.get 1 i32.add global.get 0 i32.xor local.get 2 global.get 1 i32.add)`;
+    const isRun = isStep && index === 0;
+    const head = isRun
+      ? '(export "run") (param i32 i32) (result i32)'
+      : `$f${index} (param i32 i32) (result i32 i32)`;
+    return `(func ${head} (local ${"i32 ".repeat(VARIABLES + 8)})
+      ${repeat(5 - index, () => statement([isRun ? 1 : 2]))}
+      local.get 0 local.get 1 i32.add global.get 0 i32.xor local.get 2 global.get 1 i32.add ${isRun ? "i32.xor" : ""})`;
   });
   return `(memory 1) (data (i32.const 1024) "\\03\\01\\04\\f1\\05\\09\\02\\86\\05\\03")
     (global (mut i32) (i32.const 3)) (global (mut i32) (i32.const -7)) ${functions.join("\n")}`;

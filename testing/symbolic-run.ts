@@ -1,5 +1,5 @@
 import { FALSE, not } from "../verifiers/prover/symbolic/diagrams.js";
-import { execute } from "../verifiers/prover/symbolic/execute.js";
+import { type Call, execute } from "../verifiers/prover/symbolic/execute.js";
 import { Failure } from "../verifiers/prover/symbolic/failure.js";
 import { LazyDiagrams } from "../verifiers/prover/symbolic/lazy-diagrams.js";
 import { all, any, constant, times, valueOn } from "../verifiers/prover/symbolic/words.js";
@@ -7,8 +7,8 @@ import { GuardedProgram } from "../wasm/guarded-program.js";
 import type { Program } from "../wasm/program.js";
 import { STEP_ABI } from "./rules-1.js";
 
-/** A call's result and its output buffer in hex, or that it broke a rule. */
-export type Observation = { result: number; output: string } | "fault";
+/** A call's result and its output buffer in hex, or that it broke a rule, or that it was not followed. */
+export type Observation = { result: number; output: string } | "fault" | "left out";
 
 const { output } = STEP_ABI.memory;
 const BUDGET = { steps: 10 ** 8, nodes: 2 ** 20 };
@@ -32,7 +32,12 @@ export function observeInV8(program: Program): (window: Uint8Array) => Observati
  * Runs a step on all the windows in one symbolic execution: the variables spell the number of a window, so
  * every bit in which the windows differ is symbolic. After a failure it runs again on the other windows.
  */
-export function observeSymbolically(program: Program, windows: Uint8Array[], maxPaths = 64): Observation[] {
+export function observeSymbolically(
+  program: Program,
+  windows: Uint8Array[],
+  maxPaths = 64,
+  follows?: Call["follows"],
+): Observation[] {
   if (windows.length === 0) return [];
   const d = new LazyDiagrams(Math.ceil(Math.log2(windows.length)), BUDGET, storage);
   const inputs = times(2 ** d.variables, (n) => Uint8Array.from(constant(n, d.variables)));
@@ -54,9 +59,10 @@ export function observeSymbolically(program: Program, windows: Uint8Array[], max
   const input = { address: STEP_ABI.memory.input.start, bytes };
 
   try {
-    const { exits, memory } = execute(d, { program, args, rules: STEP_ABI.memory, input, maxPaths });
+    const { exits, memory } = execute(d, { program, args, rules: STEP_ABI.memory, input, maxPaths, follows });
     return windows.map((_, n) => {
       const taken = exits.filter(({ when }) => d.holds(when, inputs[n]));
+      if (follows && taken.length === 0) return "left out";
       if (taken.length !== 1) throw new Error(`Window ${n} leaves by ${taken.length} exits.`);
       const [{ when, result }] = taken;
       const written = times(output.end - output.start, (i) =>
@@ -72,6 +78,7 @@ export function observeSymbolically(program: Program, windows: Uint8Array[], max
       program,
       windows.filter((_, n) => !failed[n]),
       maxPaths,
+      follows,
     );
     return failed.map((fails) => (fails ? "fault" : (others.shift() as Observation)));
   }

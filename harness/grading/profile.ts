@@ -5,7 +5,7 @@ import type { Source } from "../../compilers/source.js";
 import { type Breakdown, breakDown } from "../../cost-model/profile.js";
 import { kindOf } from "../../tasks/machinery/kinds.js";
 import { scoreOf, type Task } from "../../tasks/machinery/task.js";
-import type { Measurement } from "../../tasks/machinery/task-verifier.js";
+import type { Measurement, PathUse } from "../../tasks/machinery/task-verifier.js";
 import { meanCost } from "../../tasks/machinery/verifier-for.js";
 import { admit } from "../../wasm/admit.js";
 import type { Program } from "../../wasm/program.js";
@@ -28,6 +28,14 @@ export interface Profile extends Breakdown {
   sizeLimit: number;
   /** With `--class`: all but the score is then of this class alone. */
   onlyClass?: string;
+  /** For a string task: each way through the step, in the order of the code. */
+  paths?: PathProfile[];
+}
+
+export interface PathProfile extends Omit<PathUse, "end"> {
+  /** Of the instruction at which it ends. */
+  line: number | null;
+  position: number;
 }
 
 export interface Profiled {
@@ -53,13 +61,17 @@ function ofClass({ charges, classes }: Measurement, index: number): Measurement 
   };
 }
 
-/** Profiles the very run of the workload that gives a grade its cost. A source with no score gives its grade. */
+/**
+ * Profiles the very run of the workload that gives a grade its cost. A source with no score gives its grade.
+ * `withProof` also proves each path of a step, to see what share of the budget it takes.
+ */
 export async function profileSource(
   grader: Grader,
   task: Task,
   source: Source,
   remembered: readonly string[] = [],
   onlyClass?: number,
+  withProof = false,
 ): Promise<Profiled | { grade: Grade }> {
   // The given's frozen bytes are the authority, whatever today's compiler makes of its source.
   const compiled = source === task.given?.source ? task.given : await grader.compile(source, task.abi.rules);
@@ -74,6 +86,8 @@ export async function profileSource(
   const screening = verifier.screen(program, remembered);
   if ("counterexample" in screening) return unscored();
   const { measurement } = screening;
+  const sourceMap = await grader.compiler.sourceMap(source, program);
+  const paths = await verifier.paths?.(program, onlyClass, withProof ? grader.proofContext() : undefined);
   const profile: Profile = {
     schema: 1,
     task: task.name,
@@ -86,11 +100,12 @@ export async function profileSource(
     size: program.size,
     sizeLimit: program.rules.limits.sizeBytes,
     onlyClass: onlyClass === undefined ? undefined : measurement.classes[onlyClass].name,
-    ...breakDown(
-      program,
-      onlyClass === undefined ? measurement : ofClass(measurement, onlyClass),
-      await grader.compiler.sourceMap(source, program),
-    ),
+    ...breakDown(program, onlyClass === undefined ? measurement : ofClass(measurement, onlyClass), sourceMap),
+    paths: paths?.map(({ end, ...use }) => ({
+      line: sourceMap.lines.get(end) ?? null,
+      position: end.position,
+      ...use,
+    })),
   };
   return { profile, source, program };
 }

@@ -3,7 +3,7 @@ import type { ProofContext, TaskLabel } from "../../verifiers/parts.js";
 
 import type { Counterexample, Proof } from "../../verifiers/verdict.js";
 import type { Abi } from "../../wasm/abi.js";
-import type { Program } from "../../wasm/program.js";
+import type { Instruction, Program } from "../../wasm/program.js";
 
 /** All that it takes to check and cost a program. */
 export interface Materials<D> {
@@ -36,6 +36,21 @@ export type Certification =
   | { verdict: "proven"; inputsChecked: number | null; outputsSha256: string | null }
   | Exclude<Proof, { verdict: "proven" }>;
 
+/** One way through a step, and what the workload spends on it. */
+export interface PathUse {
+  /** The instruction by which a reader knows it. */
+  end: Instruction;
+  steps: number;
+  /** Of input. */
+  bytes: number;
+  /** With the harness's loop. */
+  cost: number;
+  /** Paths with the same number are proven together, on one budget. */
+  part: number;
+  /** Present if the proof was asked for. `budgetShare` is that of the whole part. */
+  proof?: { verdict: Proof["verdict"]; budgetShare: number };
+}
+
 /** Checks and costs programs for one task version. */
 export interface TaskVerifier {
   /** Does the part of a first screen that needs no program, for a caller that is waiting for one. */
@@ -43,6 +58,8 @@ export interface TaskVerifier {
   /** Tries the remembered inputs first, and skips any that is no input of the task. */
   screen(program: Program, remembered: readonly string[]): Screening;
   prove(program: Program, context: ProofContext): Promise<Proof>;
+  /** For a program that passes the screen, counting only one class if that is given. With a context, it proves too. */
+  paths?(program: Program, onlyClass?: number, context?: ProofContext): Promise<PathUse[]>;
   /** Throws a UsageError if `input` is no input of the task. */
   attempt(program: Program, input: string): Attempt;
   /** What is wrong with the task itself, if its oracle breaks a condition of its kind. */

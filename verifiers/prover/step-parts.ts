@@ -7,8 +7,9 @@ import { Ways } from "./ways.js";
 export interface StepPart {
   /** Indices into `Ways.all`. */
   ways: number[];
-  /** Its code works on vectors, and has no loop. */
-  isStraight: boolean;
+  /** What its code holds, which decides the order of the attempts. */
+  hasVectors: boolean;
+  hasLoops: boolean;
 }
 
 /** Each part runs again the code that leads to it, so many small parts would mostly repeat each other. */
@@ -40,7 +41,7 @@ export function partsOf(program: Program): StepPart[] {
   return Array.from({ length: Math.ceil(groups.length / size) }, (_, part) => {
     const members = groups.slice(part * size, (part + 1) * size).flat();
     const code = withCallees(members.flatMap((way) => ways.codeOf(way)));
-    return { ways: members, isStraight: code.some(isVector) && !code.some((each) => loops.has(each)) };
+    return { ways: members, hasVectors: code.some(isVector), hasLoops: code.some((each) => loops.has(each)) };
   });
 }
 

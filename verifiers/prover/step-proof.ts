@@ -40,7 +40,7 @@ const STRETCH_BYTES = 8;
 /** Reading forward copies a diagram for each token, which is cheap only while tokens are short. */
 const LONGEST_FOR_FORWARD = 4;
 
-function strategiesFor(longestToken: number, { isStraight }: StepPart): Strategy[] {
+function strategiesFor(longestToken: number, { hasVectors, hasLoops }: StepPart): Strategy[] {
   const [first, second]: Direction[] =
     longestToken <= LONGEST_FOR_FORWARD ? ["forward", "backward"] : ["backward", "forward"];
   const walk = (share: number): Strategy => ({ method: "walk", direction: "forward", share });
@@ -50,8 +50,11 @@ function strategiesFor(longestToken: number, { isStraight }: StepPart): Strategy
     share,
   });
   const main = byOffset(first, 25 / 56);
+  const withVectors = hasLoops
+    ? [{ ...walk(2 / 56), isProbe: true }, main, walk(18 / 56)]
+    : [walk(20 / 56), main];
   return [
-    ...(isStraight ? [walk(20 / 56), main] : [{ ...walk(1 / 56), isProbe: true }, main, walk(19 / 56)]),
+    ...(hasVectors ? withVectors : [main, walk(20 / 56)]),
     byOffset(second, 9 / 56),
     { ...byOffset(first, 2 / 56), partial: true },
   ];

@@ -83,6 +83,17 @@ export class Ways {
     ];
   }
 
+  /** The way of an execution whose last branch was the one at `at`, with this operand. */
+  wayAfter(at: number, operand: number): number {
+    if (this.all[0].at < 0) return 0;
+    const { op, index, labels } = this.body[at];
+    const successor =
+      op.name === "br_table"
+        ? [...new Set([index, ...labels])].indexOf(labels[operand] ?? index)
+        : Number((operand !== 0) === (op.name === "br_if"));
+    return this.all.findIndex((way) => way.at === at && way.successor === successor);
+  }
+
   private through(at: number, successor: number): bigint {
     return this.own[at][successor] | this.ahead[this.successors[at][successor]];
   }

@@ -33,11 +33,14 @@ are at \`window\`. Past the string's end they are padding (\`hex:${definition.pa
 - Float arithmetic is not admitted.`;
 }
 
-const PROOF = `The proof is symbolic. It covers every possible window, and so every string of every length. It has a fixed budget, and
-a step that outgrows it is \`undecided\` and scores nothing, even if it is right. So prove a new design before you tune it.
-Wide copies, masks, tables and swizzles are cheap to prove. These are dear: a loop that tracks both an input and an
-output offset over 32 bytes or more, many wide loads or stores at offsets that depend on the data, and multiplications
-that mix many input bits, such as a 64-bit hash.`;
+const PROOF = `The proof is symbolic. It covers every possible window, and so every string of every length. Each path through the step
+has a budget of its own, and if one outgrows it the step is \`undecided\` and scores nothing, even if it is right. The
+message names the path and the line. \`jbench profile --proof\` shows what share of its budget each path takes.
+
+Straight SIMD code over the whole window is cheap to prove: masks, tables, chained swizzles, \`min\` and \`max\` across
+vectors, and stores at offsets counted from a mask. So are more such paths. These are dear: a loop that runs once for each
+token or escape over 32 bytes or more, each further load at an offset that was found by searching a mask, arithmetic between
+distant bytes before they are reduced to flags, and multiplications that mix many input bits, such as a 64-bit hash.`;
 
 export function notes(definition: StringDefinition, abi: Abi): KindNotes {
   return {

@@ -1,8 +1,10 @@
 import { MachineError } from "../../../base/errors.js";
 import { Meter, totalCost } from "../../../cost-model/meter.js";
 import type { ProofContext } from "../../../verifiers/parts.js";
-import type { TokenSpec } from "../../../verifiers/prover/problems.js";
-import { checkSpec, proveStep } from "../../../verifiers/prover/prover.js";
+import { budgetOf, type TokenSpec } from "../../../verifiers/prover/problems.js";
+import { checkSpec, proveParts, proveStep } from "../../../verifiers/prover/prover.js";
+import { partsOf } from "../../../verifiers/prover/step-parts.js";
+import { Ways } from "../../../verifiers/prover/ways.js";
 import { batchOf } from "../../../verifiers/strings/batch.js";
 import { formatInput, type Notation, parseInput, readInput } from "../../../verifiers/strings/notation.js";
 import { OneStringJudge } from "../../../verifiers/strings/one-string.js";
@@ -10,13 +12,21 @@ import { screenStrings } from "../../../verifiers/strings/screen-strings.js";
 import { type Reading, SpecReader } from "../../../verifiers/strings/spec-reader.js";
 import { StepDriver } from "../../../verifiers/strings/step-driver.js";
 import { tokenClasses } from "../../../verifiers/strings/token-classes.js";
-
 import type { Counterexample, Proof } from "../../../verifiers/verdict.js";
 import { admitted } from "../../../wasm/admit.js";
 import type { Program } from "../../../wasm/program.js";
-import type { Attempt, Certification, Keep, Materials, Screening, TaskVerifier } from "../task-verifier.js";
+import type {
+  Attempt,
+  Certification,
+  Keep,
+  Materials,
+  PathUse,
+  Screening,
+  TaskVerifier,
+} from "../task-verifier.js";
 import { notationOf, tokenSpecOf } from "./definition.js";
 import type { StringDefinition } from "./schema.js";
+import { useOfWays } from "./way-use.js";
 import { workloadBatch } from "./workload.js";
 
 export class StringVerifier implements TaskVerifier {
@@ -72,6 +82,22 @@ export class StringVerifier implements TaskVerifier {
     // A certificate says that the spec meets the conditions; without them, a proof of a step means nothing.
     const broken = this.materials.standIn ? undefined : await this.#brokenConditions(context);
     return broken ?? this.#proveStep(program, context);
+  }
+
+  async paths(program: Program, onlyClass?: number, context?: ProofContext): Promise<PathUse[]> {
+    const ways = new Ways(program);
+    const parts = partsOf(program);
+    const outcomes =
+      context && (await proveParts({ ...this.#spec, module: program.bytes }, context, () => false));
+    return useOfWays(program, ways, this.prepare().workload, onlyClass).map((use, way) => {
+      const part = parts.findIndex((each) => each.ways.includes(way));
+      const outcome = outcomes?.[part];
+      const proof = outcome && {
+        verdict: outcome.verdict === "refuted" ? ("wrong" as const) : outcome.verdict,
+        budgetShare: outcome.verdict === "undecided" ? 1 : outcome.work.steps / budgetOf(context?.tier).steps,
+      };
+      return { end: ways.endOf(way), ...use, part, proof };
+    });
   }
 
   attempt(program: Program, input: string): Attempt {

@@ -103,17 +103,13 @@ export class Diagrams {
     return this.node(index, FALSE, TRUE);
   }
 
-  and(a: Bit, b: Bit): Bit {
-    const f = a < b ? a : b;
-    const g = a < b ? b : a;
-    if (f === TRUE || f === g) return g;
-    if (f === FALSE || f === not(g)) return FALSE;
-    const known = this.recall(f, g, AND);
-    if (known >= 0) return known;
-    const top = Math.min(this.top(f), this.top(g));
-    const low = this.and(this.child(f, top, LOW), this.child(g, top, LOW));
-    const high = this.and(this.child(f, top, HIGH), this.child(g, top, HIGH));
-    return this.remember(f, g, AND, this.node(top, low, high));
+  /** The canonical form of an operand. A subclass may give meaning to numbers that are no node's. */
+  plain(f: Bit): Bit {
+    return f;
+  }
+
+  and(f: Bit, g: Bit): Bit {
+    return f === FALSE || g === FALSE ? FALSE : this.#and(this.plain(f), this.plain(g));
   }
 
   or(f: Bit, g: Bit): Bit {
@@ -121,88 +117,34 @@ export class Diagrams {
   }
 
   xor(f: Bit, g: Bit): Bit {
-    if (f <= TRUE || g <= TRUE) return f ^ g;
-    if ((f | g) & 1) return this.xor(f & ~1, g & ~1) ^ ((f ^ g) & 1);
-    if (f === g) return FALSE;
-    if (f > g) return this.xor(g, f);
-    const known = this.recall(f, g, XOR);
-    if (known >= 0) return known;
-    const top = Math.min(this.top(f), this.top(g));
-    const low = this.xor(this.child(f, top, LOW), this.child(g, top, LOW));
-    const high = this.xor(this.child(f, top, HIGH), this.child(g, top, HIGH));
-    return this.remember(f, g, XOR, this.node(top, low, high));
+    return this.#xor(this.plain(f), this.plain(g));
   }
 
   /** `g` where `f` holds, and `h` elsewhere. */
   ite(f: Bit, g: Bit, h: Bit): Bit {
-    if (f === TRUE || g === h) return g;
-    if (f === FALSE) return h;
-    if (g === TRUE || g === f) return this.or(f, h);
-    if (g === FALSE || g === not(f)) return this.and(not(f), h);
-    if (h === FALSE || h === f) return this.and(f, g);
-    if (h === TRUE || h === not(f)) return this.or(not(f), g);
-    if (f & 1) return this.ite(not(f), h, g);
-    if (g & 1) return not(this.ite(f, not(g), not(h)));
-    const known = this.recall(f, g, h);
-    if (known >= 0) return known;
-    const top = Math.min(this.top(f), this.top(g), this.top(h));
-    const low = this.ite(this.child(f, top, LOW), this.child(g, top, LOW), this.child(h, top, LOW));
-    const high = this.ite(this.child(f, top, HIGH), this.child(g, top, HIGH), this.child(h, top, HIGH));
-    return this.remember(f, g, h, this.node(top, low, high));
+    if (f <= TRUE) return this.plain(f === TRUE ? g : h);
+    return this.#ite(this.plain(f), this.plain(g), this.plain(h));
   }
 
   /** Whether some input is in both. It makes no nodes. */
-  intersects(a: Bit, b: Bit): boolean {
-    const f = a < b ? a : b;
-    const g = a < b ? b : a;
-    if (f === FALSE || f === not(g)) return false;
-    if (f === TRUE || f === g) return true;
-    const known = this.recall(f, g, INTERSECTS);
-    if (known >= 0) return known === TRUE;
-    const top = Math.min(this.top(f), this.top(g));
-    const found =
-      this.intersects(this.child(f, top, LOW), this.child(g, top, LOW)) ||
-      this.intersects(this.child(f, top, HIGH), this.child(g, top, HIGH));
-    this.remember(f, g, INTERSECTS, found ? TRUE : FALSE);
-    return found;
+  intersects(f: Bit, g: Bit): boolean {
+    return this.#intersects(this.plain(f), this.plain(g));
   }
 
   /** A function that equals `f` on `care` and is usually smaller (Coudert and Madre). Constant if `f` is so there. */
   restrict(f: Bit, care: Bit): Bit {
-    if (f <= TRUE || care <= TRUE || this.top(f) >= FIRST_LEAF) return f;
-    if (f & 1) return not(this.restrict(not(f), care));
-    if (f >> 1 === care >> 1) return f === care ? TRUE : FALSE;
-    const known = this.recall(f, care, RESTRICT);
-    if (known >= 0) return known;
-    const top = Math.min(this.top(f), this.top(care));
-    const careLow = this.child(care, top, LOW);
-    const careHigh = this.child(care, top, HIGH);
-    const low = this.child(f, top, LOW);
-    const high = this.child(f, top, HIGH);
-    let result: Bit;
-    if (low === high) result = this.restrict(f, this.or(careLow, careHigh));
-    else if (careLow === FALSE) result = this.restrict(high, careHigh);
-    else if (careHigh === FALSE) result = this.restrict(low, careLow);
-    else result = this.node(top, this.restrict(low, careLow), this.restrict(high, careHigh));
-    return this.remember(f, care, RESTRICT, result);
+    return this.#restrict(this.plain(f), this.plain(care));
   }
 
   /** Renames each variable v to v + `by`. One that leaves the range may take whichever value makes `f` hold. */
   shift(f: Bit, by: number): Bit {
-    if (f <= TRUE || by === 0) return f;
-    const known = this.recall(f, by, SHIFT);
-    if (known >= 0) return known;
-    const top = this.top(f);
-    const low = this.shift(this.child(f, top, LOW), by);
-    const high = this.shift(this.child(f, top, HIGH), by);
-    const stays = top + by >= 0 && top + by < this.variables;
-    return this.remember(f, by, SHIFT, stays ? this.node(top + by, low, high) : this.or(low, high));
+    return this.#shift(this.plain(f), by);
   }
 
   /** `f` without the variables that come before all of those of `others`. It intersects the same ones of them. */
   projected(f: Bit, others: readonly Bit[]): Bit {
-    const first = Math.min(...others.map((other) => this.top(other)));
-    return first >= FIRST_LEAF ? Math.min(f, TRUE) : this.forgetBefore(f, first);
+    const first = Math.min(...others.map((other) => this.top(this.plain(other))));
+    return first >= FIRST_LEAF ? Math.min(this.plain(f), TRUE) : this.forgetBefore(this.plain(f), first);
   }
 
   private forgetBefore(f: Bit, first: number): Bit {
@@ -211,7 +153,7 @@ export class Diagrams {
     const known = this.recall(f, first, FORGET);
     if (known >= 0) return known;
     const low = this.forgetBefore(this.child(f, top, LOW), first);
-    const result = low === TRUE ? TRUE : this.or(low, this.forgetBefore(this.child(f, top, HIGH), first));
+    const result = low === TRUE ? TRUE : this.#or(low, this.forgetBefore(this.child(f, top, HIGH), first));
     return this.remember(f, first, FORGET, result);
   }
 
@@ -232,6 +174,7 @@ export class Diagrams {
 
   /** The same for each pair of leaves that some input reaches. `replacement` may see a pair more than once. */
   combineLeaves(f: Numeric, g: Numeric, replacement: (a: number, b: number) => Numeric | Bit): Numeric | Bit {
+    if (this.lastCode === -(2 ** 31)) throw new OverBudget("steps");
     return this.combine(f, g, --this.lastCode, replacement);
   }
 
@@ -258,7 +201,7 @@ export class Diagrams {
   example(first: Bit, second: Bit = TRUE): Assignment | null {
     if (!this.intersects(first, second)) return null;
     const input = new Uint8Array(this.variables);
-    for (let f = first, g = second; f !== TRUE || g !== TRUE; ) {
+    for (let f = this.plain(first), g = this.plain(second); f !== TRUE || g !== TRUE; ) {
       const top = Math.min(this.top(f), this.top(g));
       const edge = this.intersects(this.child(f, top, LOW), this.child(g, top, LOW)) ? LOW : HIGH;
       input[top] = edge === HIGH ? 1 : 0;
@@ -270,9 +213,101 @@ export class Diagrams {
   }
 
   holds(f: Bit, input: Assignment): boolean {
-    let rest = f;
+    let rest = this.plain(f);
     while (rest > TRUE) rest = this.child(rest, this.top(rest), input[this.top(rest)] ? HIGH : LOW);
     return rest === TRUE;
+  }
+
+  #and(a: Bit, b: Bit): Bit {
+    const f = a < b ? a : b;
+    const g = a < b ? b : a;
+    if (f === TRUE || f === g) return g;
+    if (f === FALSE || f === not(g)) return FALSE;
+    const known = this.recall(f, g, AND);
+    if (known >= 0) return known;
+    const top = Math.min(this.top(f), this.top(g));
+    const low = this.#and(this.child(f, top, LOW), this.child(g, top, LOW));
+    const high = this.#and(this.child(f, top, HIGH), this.child(g, top, HIGH));
+    return this.remember(f, g, AND, this.node(top, low, high));
+  }
+
+  #or(f: Bit, g: Bit): Bit {
+    return not(this.#and(not(f), not(g)));
+  }
+
+  #xor(f: Bit, g: Bit): Bit {
+    if (f <= TRUE || g <= TRUE) return f ^ g;
+    if ((f | g) & 1) return this.#xor(f & ~1, g & ~1) ^ ((f ^ g) & 1);
+    if (f === g) return FALSE;
+    if (f > g) return this.#xor(g, f);
+    const known = this.recall(f, g, XOR);
+    if (known >= 0) return known;
+    const top = Math.min(this.top(f), this.top(g));
+    const low = this.#xor(this.child(f, top, LOW), this.child(g, top, LOW));
+    const high = this.#xor(this.child(f, top, HIGH), this.child(g, top, HIGH));
+    return this.remember(f, g, XOR, this.node(top, low, high));
+  }
+
+  #ite(f: Bit, g: Bit, h: Bit): Bit {
+    if (f === TRUE || g === h) return g;
+    if (f === FALSE) return h;
+    if (g === TRUE || g === f) return this.#or(f, h);
+    if (g === FALSE || g === not(f)) return this.#and(not(f), h);
+    if (h === FALSE || h === f) return this.#and(f, g);
+    if (h === TRUE || h === not(f)) return this.#or(not(f), g);
+    if (f & 1) return this.#ite(not(f), h, g);
+    if (g & 1) return not(this.#ite(f, not(g), not(h)));
+    const known = this.recall(f, g, h);
+    if (known >= 0) return known;
+    const top = Math.min(this.top(f), this.top(g), this.top(h));
+    const low = this.#ite(this.child(f, top, LOW), this.child(g, top, LOW), this.child(h, top, LOW));
+    const high = this.#ite(this.child(f, top, HIGH), this.child(g, top, HIGH), this.child(h, top, HIGH));
+    return this.remember(f, g, h, this.node(top, low, high));
+  }
+
+  #intersects(a: Bit, b: Bit): boolean {
+    const f = a < b ? a : b;
+    const g = a < b ? b : a;
+    if (f === FALSE || f === not(g)) return false;
+    if (f === TRUE || f === g) return true;
+    const known = this.recall(f, g, INTERSECTS);
+    if (known >= 0) return known === TRUE;
+    const top = Math.min(this.top(f), this.top(g));
+    const found =
+      this.#intersects(this.child(f, top, LOW), this.child(g, top, LOW)) ||
+      this.#intersects(this.child(f, top, HIGH), this.child(g, top, HIGH));
+    this.remember(f, g, INTERSECTS, found ? TRUE : FALSE);
+    return found;
+  }
+
+  #restrict(f: Bit, care: Bit): Bit {
+    if (f <= TRUE || care <= TRUE || this.top(f) >= FIRST_LEAF) return f;
+    if (f & 1) return not(this.#restrict(not(f), care));
+    if (f >> 1 === care >> 1) return f === care ? TRUE : FALSE;
+    const known = this.recall(f, care, RESTRICT);
+    if (known >= 0) return known;
+    const top = Math.min(this.top(f), this.top(care));
+    const careLow = this.child(care, top, LOW);
+    const careHigh = this.child(care, top, HIGH);
+    const low = this.child(f, top, LOW);
+    const high = this.child(f, top, HIGH);
+    let result: Bit;
+    if (low === high) result = this.#restrict(f, this.#or(careLow, careHigh));
+    else if (careLow === FALSE) result = this.#restrict(high, careHigh);
+    else if (careHigh === FALSE) result = this.#restrict(low, careLow);
+    else result = this.node(top, this.#restrict(low, careLow), this.#restrict(high, careHigh));
+    return this.remember(f, care, RESTRICT, result);
+  }
+
+  #shift(f: Bit, by: number): Bit {
+    if (f <= TRUE || by === 0) return f;
+    const known = this.recall(f, by, SHIFT);
+    if (known >= 0) return known;
+    const top = this.top(f);
+    const low = this.#shift(this.child(f, top, LOW), by);
+    const high = this.#shift(this.child(f, top, HIGH), by);
+    const stays = top + by >= 0 && top + by < this.variables;
+    return this.remember(f, by, SHIFT, stays ? this.node(top + by, low, high) : this.#or(low, high));
   }
 
   private top(f: Bit): number {

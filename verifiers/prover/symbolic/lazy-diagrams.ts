@@ -1,4 +1,4 @@
-import { type Assignment, type Bit, Diagrams, FALSE, type Numeric, TRUE } from "./diagrams.js";
+import { type Bit, Diagrams, type Numeric, TRUE } from "./diagrams.js";
 import { valuesOf, where } from "./numerics.js";
 import { concat, constant, isConstant, less, numberOf, select, split, times, type Word } from "./words.js";
 
@@ -124,8 +124,7 @@ export class LazyDiagrams extends Diagrams {
     return meaning && "operands" in meaning ? meaning : undefined;
   }
 
-  /** The canonical Bit. */
-  plain(bit: Bit): Bit {
+  override plain(bit: Bit): Bit {
     if (bit < FIRST_DEFERRED) return bit;
     const { meaning, first, bits } = this.owners[(bit - FIRST_DEFERRED) >> 1];
     const index = (bit - first) >> 1;
@@ -134,46 +133,6 @@ export class LazyDiagrams extends Diagrams {
         ? this.whereByte(meaning.choice, (byte) => byte[index])
         : this.bitOfExtreme(meaning, index);
     return bits[index] ^ (bit & 1);
-  }
-
-  override and(f: Bit, g: Bit): Bit {
-    return f === FALSE || g === FALSE ? FALSE : super.and(this.plain(f), this.plain(g));
-  }
-
-  override xor(f: Bit, g: Bit): Bit {
-    return super.xor(this.plain(f), this.plain(g));
-  }
-
-  override ite(f: Bit, g: Bit, h: Bit): Bit {
-    if (f <= TRUE) return this.plain(f === TRUE ? g : h);
-    return super.ite(this.plain(f), this.plain(g), this.plain(h));
-  }
-
-  override intersects(f: Bit, g: Bit): boolean {
-    return super.intersects(this.plain(f), this.plain(g));
-  }
-
-  override restrict(f: Bit, care: Bit): Bit {
-    return super.restrict(this.plain(f), this.plain(care));
-  }
-
-  override shift(f: Bit, by: number): Bit {
-    return super.shift(this.plain(f), by);
-  }
-
-  override projected(f: Bit, others: readonly Bit[]): Bit {
-    return super.projected(
-      this.plain(f),
-      others.map((other) => this.plain(other)),
-    );
-  }
-
-  override example(first: Bit, second: Bit = TRUE): Assignment | null {
-    return super.example(this.plain(first), this.plain(second));
-  }
-
-  override holds(f: Bit, input: Assignment): boolean {
-    return super.holds(this.plain(f), input);
   }
 
   /** Where the bits from `index` up are equal, either operand will do. So the lower bits never count. */

@@ -62,12 +62,11 @@ export function lazyOperationOf(instruction: Instruction): LazyOperation | null 
     eager(d, w.resize(a, 128), w.resize(b, 128), a).slice(0, width),
   );
   if (/^(dot|extadd)_/.test(verb)) return lanewise(width, onFirstLane);
-  if (verb.startsWith("narrow_"))
-    return (d, a, b) =>
-      lanewise(
-        2 * width,
-        optionByOption((_, lane) => w.saturate(d, lane, width, signed)),
-      )(d, [...a, ...b]);
+  if (verb.startsWith("narrow_")) {
+    const saturate = optionByOption((d, lane) => w.saturate(d, lane, width, signed));
+    const narrow = lanewise(2 * width, keepingOrder(saturate, true, signed));
+    return (d, a, b) => narrow(d, [...a, ...b]);
+  }
   const shift = SHIFTS[verb];
   if (shift)
     return (d, a, count) =>
@@ -78,7 +77,7 @@ export function lazyOperationOf(instruction: Instruction): LazyOperation | null 
   const arithmetic = ARITHMETIC[verb];
   if (!arithmetic) return eager;
   const onLane = optionByOption((d, a, b = a) => arithmetic(d, a, b));
-  return lanewise(width, /^(add|sub)_sat_/.test(verb) ? keepingOrder(signed, onLane) : onLane);
+  return lanewise(width, /^(add|sub)_sat_/.test(verb) ? keepingOrder(onLane, signed, signed) : onLane);
 }
 
 function scalarOperation(verb: string, eager: LazyOperation): LazyOperation {
@@ -165,12 +164,12 @@ function optionByOption(onLane: LazyOperation): LazyOperation {
 }
 
 /** For an operation that never falls as its first operand rises: it takes the least to the least. */
-function keepingOrder(signed: boolean, onLane: LazyOperation): LazyOperation {
+function keepingOrder(onLane: LazyOperation, fromSigned: boolean, toSigned: boolean): LazyOperation {
   const apply: LazyOperation = (d, a, b, c) => {
     const extreme = d.extremeOf(a);
-    if (extreme?.signed !== signed || !w.isConstant(b)) return onLane(d, a, b, c);
+    if (extreme?.signed !== fromSigned || (b && !w.isConstant(b))) return onLane(d, a, b, c);
     const [first, second] = extreme.operands.map((operand) => apply(d, operand, b, c));
-    return d.extreme({ ...extreme, operands: [first, second] });
+    return d.extreme({ greater: extreme.greater, signed: toSigned, operands: [first, second] });
   };
   return apply;
 }

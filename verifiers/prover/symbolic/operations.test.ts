@@ -53,8 +53,13 @@ function immediateOf(op, bytes, offset = 0) {
 }
 
 /** Operands come from the window and the result goes to the output. `address` replaces the first operand. */
-async function programOf(op, immediate, address) {
-  const loads = op.params.map((type, i) => `i32.const ${736 + 16 * i} ${type}.load`);
+async function programOf(
+  op,
+  immediate,
+  address,
+  loadOf = (type, i) => `i32.const ${736 + 16 * i} ${type}.load`,
+) {
+  const loads = op.params.map(loadOf);
   if (address) loads[0] = address;
   const code = `${loads.join(" ")} ${op.name} ${immediate}`;
   const [result] = op.results;
@@ -90,6 +95,51 @@ test.each(MODELLED.filter((op) => !op.access))("$name agrees with V8 on symbolic
     { numRuns: 4, endOnFailure: true },
   );
 });
+
+const vector = (i) => `(v128.load (i32.const ${736 + 16 * (i % 3)}))`;
+const twoBits = (i) => `(i32.and (i32.load8_u (i32.const ${736 + 16 * i})) (i32.const 3))`;
+const extreme = (name) => (i) =>
+  `(${name} (${name.replace("max", "min")} ${vector(i)} ${vector(i + 1)}) ${vector(i + 2)})`;
+
+/** Vectors that stay deferred, and a constant to go with them. */
+const DEFERRED = [
+  (i) => `(i8x16.swizzle ${vector(i)} (v128.and ${vector(i + 1)} (i8x16.splat (i32.const 17))))`,
+  (i) =>
+    `(i8x16.swizzle (i8x16.swizzle ${vector(i)} (v128.load offset=1043 ${twoBits(0)})) (v128.load offset=1042 ${twoBits(1)}))`,
+  (i) => `(select (v128.load offset=740 ${twoBits(i)}) (v128.load offset=1024 ${twoBits(0)}) ${twoBits(2)})`,
+  ...["i8x16", "i16x8", "i32x4"].flatMap((lanes) =>
+    ["min_u", "max_u", "min_s", "max_s"].map((verb) => extreme(`${lanes}.${verb}`)),
+  ),
+];
+const CONSTANT = "(v128.const i16x8 0 1 127 128 0x7fff 0x8000 0xff80 0xffff)";
+
+test.each(MODELLED.filter((op) => !op.access && op.params.length > 0))(
+  "$name agrees with V8 on deferred operands",
+  async (op) => {
+    // An extreme stays deferred only in an operation on lanes of its own width.
+    const lanes = op.name.match(/i\d+x\d+/g)?.at(-1) ?? "i16x8";
+    const vectors = DEFERRED.filter((make, n) => n < 3 || make(0).includes(lanes));
+    const scalars = (type) => [
+      (i) => `(${type}.load offset=${736 + 16 * i} ${twoBits(0)})`,
+      ...(type.startsWith("i")
+        ? [(i) => `(${type}.rotl (${type}.load (i32.const 740)) (${type}.load8_u (i32.const ${752 + i})))`]
+        : []),
+    ];
+    const count = op.params.includes("v128") ? vectors.length : 2;
+    for (let n = 0; n < count; n++) {
+      const [bytes] = fc.sample(draws, { numRuns: 1, seed: 16 * MODELLED.indexOf(op) + n });
+      const loadOf = (type, i) => {
+        if (type === "v128" && i > 0 && (bytes[1] + i) % 3 === 0) return CONSTANT;
+        const makers = type === "v128" ? vectors : scalars(type);
+        return makers[n % makers.length](i);
+      };
+      compare(
+        await programOf(op, immediateOf(op, bytes), undefined, loadOf),
+        sampledWindows[bytes[2] % 24].slice(16),
+      );
+    }
+  },
+);
 
 /** Each is the middle of 32 addresses: around every edge of the memory rules, in a table, and past the page. */
 const EDGES = [0, 672, 736, 800, 864, 1024, 1040, 65536, 2 ** 32];
