@@ -1,6 +1,7 @@
 import { loadWabt } from "../../compilers/wat/load-wabt.js";
 import { givenOf, type Task } from "../../tasks/machinery/task.js";
 import { admit, admitted } from "../../wasm/admit.js";
+import { fuelBound } from "../../wasm/fuel.js";
 import {
   churn,
   type Dimensions,
@@ -21,13 +22,13 @@ export interface Candidate extends Dimensions {
   called: boolean;
 }
 
-/** Left for the solution itself, and for what goes around the copies. */
-const FUEL_KEPT = 400;
+/** For what the padding does once a call. */
+const FUEL_KEPT = 32;
 const FUEL_A_TURN = 16;
 
 const wabt = await loadWabt();
 
-/** A string task's oracle takes one token a step, and so is called most often. */
+/** A string task's oracle takes one token a step, and so is called most often. None may have a loop. */
 function solutionOf(task: Task): Uint8Array {
   return task.definition.kind === "string" ? task.modules.oracle : givenOf(task).module;
 }
@@ -61,7 +62,7 @@ function padded(task: Task, candidate: Candidate, shape: Shape, copies: number):
   const { type, locals, called } = candidate;
   const { rules } = task.abi;
   const { unit, around = (text: string) => text } = shape;
-  const fuel = rules.limits.fuel - FUEL_KEPT;
+  const fuel = rules.limits.fuel - FUEL_KEPT - fuelBound(admitted(solutionOf(task), task.abi));
   const overhead = FUEL_A_TURN + fuelOutsideIfs(around(""));
   // Copies past what the fuel allows are compiled, but never run.
   const hot = Math.min(copies, Math.floor((fuel - overhead) / shape.fuel));
