@@ -101,3 +101,19 @@ test("a run from the plain start is not handed the given", async () => {
     stderr: expect.stringContaining("without the given"),
   });
 });
+
+test("a version that is only screened never stands above a proven one without a word", async () => {
+  const { folder, file, grade } = await newWorkspace();
+  writeFileSync(file, colorHexWat({ padding: 5 }));
+  const { bytes } = await jbenchJson(["grade", folder]);
+  expect(bytes).toEqual({ code: expect.any(Number), data: 0, limit: 32_768 });
+  await grade({ padding: 0 });
+  const { stdout } = await grade({ padding: 5, serial: 1 });
+  expect(stdout).toContain("(version 2, only screened)");
+  expect(stdout).toContain(`uses ${bytes.code} of 32,768 bytes: ${bytes.code} of code, 0 of data`);
+  expect((await jbench(["history", folder])).stdout).toMatch(
+    /best proven\n.*best if proven\n.*\n\nVersion 2 is only screened.* version 1\./,
+  );
+  expect(await jbenchJson(["history", folder])).toMatchObject({ best: 2, bestProven: 1 });
+  expect((await jbench(["restore", folder, "best"])).stdout).toContain("version 2 (only screened)");
+});
