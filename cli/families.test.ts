@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { beforeAll, describe, expect, test } from "vitest";
 import { Cache } from "../base/cache.js";
+import { readWorkspace } from "../harness/workspace/layout.js";
+import { createWorkspace } from "../harness/workspace/workspace.js";
 import { TaskFolder } from "../tasks/machinery/folder.js";
 import { digestOf } from "../tasks/machinery/lock.js";
 import { jbench, startJbench, temporaryFolder } from "../testing/cli.js";
@@ -218,4 +220,16 @@ describe("a run on a draw", () => {
       expect(await json("audit site")).toMatchObject({ reproduced: true, checked: { proofs: 1 } });
     },
   );
+});
+
+test("a small draw of texture-decode goes from its name to a proof, and from the plain start by its oracle", async () => {
+  const real = (line) => jbench(line.split(" "), { cwd });
+  const grade = async (line) => JSON.parse((await real(`grade ${line} --json`)).stdout);
+  expect((await real("init texture-decode:small:test real")).stdout).toContain("Starting score 0.0000");
+  expect(await grade("real")).toMatchObject({ verdict: "proven", method: "slices", score: 0 });
+
+  const plain = join(cwd, "real-plain");
+  await createWorkspace(readWorkspace(join(cwd, "real")).task, plain, { start: "plain", measured: true });
+  const { verdict, score } = await grade("real-plain");
+  expect([verdict, score < 0]).toEqual(["proven", true]);
 });

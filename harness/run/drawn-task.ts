@@ -14,6 +14,11 @@ export async function confirmDraw(task: Task): Promise<void> {
     throw new UsageError(`${difference} Name the draw itself, and if you did, delete jbench's cache.`);
 }
 
+/** The certificate that came with a task may be the cache's word. A run's grader earns one before its first proof. */
+export function withoutCertificate(task: Task): Task {
+  return { ...task, earned: undefined };
+}
+
 /** Spares the agent's own grades the certifying of an instance. They decide nothing: the run earns its own. */
 export async function lendCertificate(
   task: Task,

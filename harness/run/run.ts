@@ -10,7 +10,7 @@ import { Conductor, type RunObserver } from "./conductor.js";
 import type { RunConfig, RunSettings } from "./config.js";
 import { claimRunFolder, createRun, type NewRun } from "./create-run.js";
 import { type Agents, assembleCrew, type Crew, reassembleCrew, withoutSecrets } from "./crew.js";
-import { lendCertificate } from "./drawn-task.js";
+import { lendCertificate, withoutCertificate } from "./drawn-task.js";
 import { runPath } from "./folder.js";
 import { readLedger } from "./ledger.js";
 import { lockFolder } from "./lock.js";
@@ -125,7 +125,7 @@ async function conduct(
   const work = async () => {
     const recorder = new Recorder(folder, ledger, () => secretsOf(agent));
     try {
-      await new Conductor(recorder, { ...options, task, grader, crew }).run();
+      await new Conductor(recorder, { ...options, task: withoutCertificate(task), grader, crew }).run();
     } finally {
       recorder.close();
     }
