@@ -1,6 +1,7 @@
 import { type Bit, FALSE, TRUE } from "../prover/symbolic/diagrams.js";
-import type { Logic } from "../prover/symbolic/logic.js";
 import { constant, type Word } from "../prover/symbolic/words.js";
+import { isNeverTrue } from "./never-true.js";
+import type { Terms } from "./terms.js";
 
 /** Maxima of this many bits, and their sums, are exact in a double. */
 const WIDEST_FIELD = 50;
@@ -13,7 +14,24 @@ export class Ranges {
   /** By its top bit: a run of bits whose value is at most `max`, on every input. */
   readonly #fields = new Map<Bit, { bits: Word; max: number }>();
 
-  constructor(readonly d: Logic) {}
+  readonly #neverTrue = new Map<Bit, boolean>();
+
+  constructor(readonly d: Terms) {}
+
+  /**
+   * `a`, with each top bit of a channel cleared that is never set and would mix into a bit of `b`. Ranges alone
+   * miss these where the operands are related, as in `(x * (64 - w) + y * w) >> 6`.
+   */
+  trimmed(a: Word, b: Word): Word {
+    const { d } = this;
+    const bits = [...a];
+    for (let i = a.length - 2; i >= 0; i--) {
+      if (bits[i + 1] !== FALSE || d.isExact(a[i]) || b[i] <= TRUE) continue;
+      if (!this.#neverTrue.has(a[i])) this.#neverTrue.set(a[i], isNeverTrue(d, a[i]));
+      if (this.#neverTrue.get(a[i])) bits[i] = FALSE;
+    }
+    return bits;
+  }
 
   add(a: Word, b: Word): Word {
     const { d } = this;

@@ -8,8 +8,10 @@ import { blockAbi } from "../blocks/abi.js";
 import { casesOfPatterns, uncovered } from "../blocks/cases.js";
 import { LocalRunner } from "../local-runner.js";
 import { Analysis } from "./analysis.js";
+import { isNeverTrue } from "./never-true.js";
 import { proveBySlices } from "./prove.js";
 import { roundsFor } from "./rounds.js";
+import { Terms } from "./terms.js";
 
 test("no dependence of a random program is omitted", async () => {
   const seen = { narrowBytes: 0, faults: 0 };
@@ -88,6 +90,36 @@ test("channels that are packed in one multiplication stay apart while no carry c
   };
   expect(Math.max(...(await blended(63)))).toBe(8 + 8 + 6);
   expect(Math.max(...(await blended(255)))).toBeGreaterThan(8 + 8 + 8);
+});
+
+test("a blend that just fits a byte stays out of the next, and one that overflows on a single input does not", async () => {
+  const blend = (rounding) => {
+    const weight = `(i32.and ${byte(15)} (i32.const 3))`;
+    return `(i32.shr_u (i32.add (i32.add (i32.mul ${byte(0)} (i32.sub (i32.const 4) ${weight})) (i32.mul ${byte(1)} ${weight})) ${rounding}) (i32.const 2))`;
+  };
+  const packed = (rounding) =>
+    widthsOf(`(i32.store (local.get 1) (i32.or ${blend(rounding)} (i32.shl ${byte(2)} (i32.const 8))))`);
+  expect((await packed("(i32.const 3)")).slice(0, 2)).toEqual([18, 8]);
+  const onOneWeight = `(i32.add (i32.const 3) ${is(`(i32.and ${byte(15)} (i32.const 3))`, 1)})`;
+  expect((await packed(onOneWeight)).slice(0, 2)).toEqual([18, 26]);
+});
+
+test("a term that is true on one input is never taken for false", () => {
+  fc.assert(
+    fc.property(fc.integer({ min: 9, max: 14 }), fc.nat(2 ** 14 - 1), (count, value) => {
+      const terms = new Terms({ steps: 1e7, nodes: 1e4 });
+      const literals = Array.from({ length: count }, (_, n) => terms.input(3 * n) ^ ((value >> n) & 1));
+      const [once, again] = [literals, literals.toReversed()].map((bits) =>
+        bits.reduce((f, g) => terms.and(f, g)),
+      );
+      expect([once, once ^ 1, terms.xor(once, again)].map((f) => isNeverTrue(terms, f))).toEqual([
+        false,
+        false,
+        true,
+      ]);
+    }),
+    { numRuns: 40 },
+  );
 });
 
 test("an operand cancels from the xor of two swizzles by one index", async () => {

@@ -84,6 +84,17 @@ export class Terms implements Logic {
     return union;
   }
 
+  /** For a term that is not complemented: `high` where `condition` holds, and `low` elsewhere. Null if opaque. */
+  asChoice(f: Bit): [condition: Bit, high: Bit, low: Bit] | null {
+    const [kind, first, high, low] = [KIND, FIRST, HIGH, LOW].map((field) => this.#field(f, field));
+    if (kind === OPAQUE) return null;
+    return kind === PARITY ? [high, not(low), low] : [kind === EXACT ? this.input(first) : first, high, low];
+  }
+
+  isExact(f: Bit): boolean {
+    return this.#field(f, KIND) === EXACT;
+  }
+
   and(f: Bit, g: Bit): Bit {
     return f < g ? this.ite(f, g, FALSE) : this.ite(g, f, FALSE);
   }

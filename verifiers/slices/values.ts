@@ -4,7 +4,7 @@ import type { Instruction } from "../../wasm/program.js";
 import { FALSE } from "../prover/symbolic/diagrams.js";
 import { divisionTraps } from "../prover/symbolic/integer-operations.js";
 import { operationOf, WIDTHS } from "../prover/symbolic/operations.js";
-import { concat, resize, split, times, type Word } from "../prover/symbolic/words.js";
+import { concat, or, resize, split, times, type Word, xor } from "../prover/symbolic/words.js";
 import { Ranges } from "./ranges.js";
 import type { Terms } from "./terms.js";
 
@@ -40,9 +40,14 @@ export class Values {
   }
 
   #computation(instruction: Instruction): Compute {
-    const [, laneBits, verb] = /^i(\d+)(?:x\d+)?\.(add|mul)$/.exec(instruction.op.name) ?? [];
+    const ranges = this.#ranges;
+    const [, laneBits, verb] = /^[iv](\d+)(?:x\d+)?\.(add|mul|or|xor)$/.exec(instruction.op.name) ?? [];
     if (verb) {
-      const onLane = (a: Word, b: Word) => this.#ranges[verb === "add" ? "add" : "multiply"](a, b);
+      const onLane = (a: Word, b: Word): Word => {
+        if (verb === "mul") return ranges.multiply(a, b);
+        const [x, y] = [ranges.trimmed(a, b), ranges.trimmed(b, a)];
+        return verb === "add" ? ranges.add(x, y) : (verb === "or" ? or : xor)(this.terms, x, y);
+      };
       return (operands) => {
         const [a, b] = operands.map((word) => split(word, Number(laneBits)));
         return concat(a.map((lane, i) => onLane(lane, b[i])));
