@@ -105,3 +105,32 @@ test("a path that is too hard leaves the other parts as they were, and is named"
   expect(hard).toMatchObject({ verdict: "undecided", position: first("i64.mul"), pathEnd: first("return") });
   expect(others.map(({ verdict }) => verdict)).toEqual(["proven", "proven", "proven"]);
 });
+
+test("a table that is indexed by a byte from a searched offset is followed, down to a single window", async () => {
+  const digits = (weight) =>
+    times(
+      256,
+      (byte) => `\\${(byte >= 48 && byte < 58 ? weight * (byte - 48) : 255).toString(16).padStart(2, "0")}`,
+    ).join("");
+  const found = (offset, slip = "(i32.const 0)") =>
+    `(i32.load8_u offset=${736 + offset} (i32.add (local.get $n) ${slip}))`;
+  const decide = async (slip) => {
+    const value = `(i32.add (i32.load8_u offset=1024 ${found(1)}) (i32.load8_u offset=1280 ${found(2, slip)}))`;
+    const module = await stepOf(
+      `(local.set $n (i32.ctz (i32.or (i8x16.bitmask (i8x16.le_u ${vector(0)} ${splat("_")})) (i32.const 65536))))
+      (v128.store (local.get $out) ${vector(0)}) (i32.store8 offset=864 (local.get $n) ${value})
+      ${when(
+        `(i32.and (i32.eq ${found(0)} (i32.const 37)) (i32.lt_u ${value} (i32.const 100)))`,
+        "(return (i32.add (i32.mul (local.get $n) (i32.const 257)) (i32.const 259)))",
+      )} ${SKIP} ${PERCENT_TOKEN}`,
+      `(data (i32.const 1024) "${digits(10)}${digits(1)}")`,
+    );
+    return decideStep({ ...spec, module, budget }, WALK);
+  };
+  const window = "abcde%427".padEnd(64, "z");
+  expect((await decide()).verdict).toBe("proven");
+  expect(await decide(isWindow(window))).toMatchObject({
+    fault: "output",
+    input: Uint8Array.from(Buffer.from(window)),
+  });
+});

@@ -1,14 +1,16 @@
 import type { Instruction } from "../../../wasm/program.js";
 import { casesOf, settle } from "./cases.js";
-import type { Assignment } from "./diagrams.js";
+import { type Assignment, type Bit, FALSE } from "./diagrams.js";
 import { forbid, NotModelled } from "./failure.js";
 import { divisionTraps } from "./integer-operations.js";
 import type { LazyDiagrams } from "./lazy-diagrams.js";
 import { type LazyOperation, lazyOperationOf } from "./lazy-operations.js";
 import type { Memory } from "./memory.js";
+import { where } from "./numerics.js";
 import { loadedValue, storedBits } from "./operations.js";
+import { isMovedScalar, mapOptions, optionsOf } from "./options.js";
 import { DEAD, narrowed, type Path } from "./paths.js";
-import { any, isConstant, valueOn, type Word } from "./words.js";
+import { any, constant, isConstant, valueOn, type Word } from "./words.js";
 
 /** More than a load from the input, the output or a block of scratch can have. */
 const MAX_ADDRESSES = 256;
@@ -94,13 +96,29 @@ export class DataInstructions {
     const [a, b, c] = slots.splice(slots.length - op.params.length);
     if (op.params.length > 0) d.charge(op.access ? 32 : a.length >> 2);
     if (op.access === "store") path.filled |= memory.store(instruction, a, storedBits(instruction, b), when);
-    else if (op.access === "load") slots.push(loadedValue(instruction, memory.load(instruction, a, when), b));
+    else if (op.access === "load") slots.push(loadedValue(instruction, this.load(instruction, a, when), b));
     else {
       const operation = this.operation(instruction);
       const verb = op.name.slice("i32.".length);
       if (/^(div|rem)_/.test(verb)) forbid(d, "trap", when, divisionTraps(d, verb, a, b));
       slots.push(operation(d, a, b, c));
     }
+  }
+
+  /** A scalar that is looked up by moved data is looked up for each option, and so is moved data again. */
+  private load(instruction: Instruction, base: Word, within: Bit): Word {
+    const { d, memory } = this;
+    const { results, width } = instruction.op;
+    const options = results[0] !== "v128" && isMovedScalar(d, base) && optionsOf(d, base);
+    if (!options) return memory.load(instruction, base, within);
+    return mapOptions(d, options, (address, option) => {
+      const when = d.and(
+        within,
+        where(d, options.selector, (other) => other === option),
+      );
+      if (when === FALSE) return constant(0, 8 * width);
+      return memory.load(instruction, address, when).map((bit) => d.plain(bit));
+    });
   }
 
   private operation(instruction: Instruction): LazyOperation {

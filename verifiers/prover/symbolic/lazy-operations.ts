@@ -4,13 +4,12 @@ import { ARITHMETIC, COMPARISONS, SHIFTS } from "./integer-operations.js";
 import type { LazyDiagrams } from "./lazy-diagrams.js";
 import { numericOf, valuesOf } from "./numerics.js";
 import { operationOf } from "./operations.js";
+import { isMovedScalar, mapOptions, optionsOf } from "./options.js";
 import type { Word } from "./words.js";
 import * as w from "./words.js";
 
 export type LazyOperation = (d: LazyDiagrams, ...operands: Word[]) => Word;
 
-/** More ways than this to choose a lane's bytes, and it is cheaper to compute on their bits. */
-const MAX_COMBINATIONS = 96;
 const ZERO = w.constant(0, 8);
 
 const BITWISE: Partial<Record<string, LazyOperation>> = {
@@ -94,12 +93,7 @@ function scalarOperation(verb: string, eager: LazyOperation): LazyOperation {
         w.times(a.length / 8, (i) => d.picked(selector, (value) => (results.get(value) as Word[])[i])),
       );
     }
-    // A scalar that is neither moved nor constant tends to be a count or a mask, too large to repeat for each option.
-    const bytes = w.split(b ? [...a, ...b] : a, 8);
-    const isWorthIt =
-      bytes.some((byte) => d.isMovedData(byte)) &&
-      bytes.every((byte) => d.isMoved(byte) || w.isConstant(byte));
-    return (isWorthIt ? byOption : eager)(d, a, b);
+    return (isMovedScalar(d, b ? [...a, ...b] : a) ? byOption : eager)(d, a, b);
   };
 }
 
@@ -138,28 +132,12 @@ function indexOf(d: LazyDiagrams, pick: Word): Numeric {
 /** Computes on each combination of the bytes that were moved into a lane, so that they never meet what chose them. */
 function optionByOption(onLane: LazyOperation): LazyOperation {
   return (d, a, b, c) => {
-    const bytes = [a, b, c].filter(Boolean).flatMap((lane) => w.split(lane, 8));
-    if (!bytes.some((byte) => d.isMoved(byte))) return onLane(d, a, b, c);
-    let combinations: Word[][] = [[]];
-    let selector = d.leaf(0);
-    for (const byte of bytes) {
-      const longer: Word[][] = [];
-      const numbers = new Map<number, number>();
-      selector = d.combineLeaves(selector, d.choiceOf(byte), (before, option) => {
-        const key = option * MAX_COMBINATIONS + before;
-        if (!numbers.has(key) && longer.length <= MAX_COMBINATIONS)
-          numbers.set(key, longer.push([...combinations[before], d.byteNumbered(option)]) - 1);
-        return d.leaf(numbers.get(key) ?? 0);
-      });
-      if (longer.length > MAX_COMBINATIONS) return onLane(d, a, b, c);
-      combinations = longer;
-    }
-    const results = combinations.map((chosen) => {
-      d.charge(a.length);
-      const [first, second, third] = w.split(w.concat(chosen), a.length);
-      return w.split(onLane(d, first, second, third), 8);
+    const options = optionsOf(d, w.concat([a, b, c].filter(Boolean)));
+    if (!options) return onLane(d, a, b, c);
+    return mapOptions(d, options, (operands) => {
+      const [first, second, third] = w.split(operands, a.length);
+      return onLane(d, first, second, third);
     });
-    return w.concat(results[0].map((_, i) => d.picked(selector, (number) => results[number][i])));
   };
 }
 
