@@ -32,6 +32,8 @@ export interface Adapter {
   options: Partial<Record<AdapterOption, "required" | "optional">>;
   /** The efforts that it accepts, if they are the same for all models. */
   efforts?: readonly string[];
+  /** Whether it takes sampling settings, and limits on tokens and turns. */
+  isTunable?: boolean;
   scripted?: boolean;
   /** The program that has to be installed, its npm package, and the version that the tests run. */
   cli?: { program: string; npm: string; tested: string };

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { UsageError } from "../base/errors.js";
 import type { AgentOptions } from "../harness/agent/agent.js";
+import { tuningFlags } from "../harness/agent/tuning.js";
 import type { Adapter, AdapterOption } from "./adapter.js";
 
 const ADAPTER_OPTIONS: AdapterOption[] = ["model", "effort", "command", "submissions"];
@@ -16,6 +17,10 @@ export function checkOptions(adapter: Adapter, options: AgentOptions): void {
     if (!use && options[name] !== undefined) {
       throw new UsageError(`The ${agent} agent takes no --${name}. Leave it out.`);
     }
+  }
+  const [tuned] = tuningFlags(options);
+  if (tuned && !adapter.isTunable) {
+    throw new UsageError(`The ${agent} agent takes no ${tuned[0]}. Leave it out, or use the basic agent.`);
   }
   if (model?.startsWith("-")) throw new UsageError(`"${model}" is no model. Give --model a model's name.`);
   if (effort !== undefined && adapter.efforts && !adapter.efforts.includes(effort)) {

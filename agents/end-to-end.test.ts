@@ -1,11 +1,13 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { describe, expect, it } from "vitest";
 import { writeAtomically } from "../base/files.js";
 import { readRun } from "../harness/run/read-run.js";
-import { colorHexWat } from "../testing/color-hex-solutions.js";
+import { readTranscript } from "../harness/run/read-transcript.js";
 import { canIsolate, DUMMY_KEY, hasAgentClis, MOCK_URL } from "../testing/isolated.js";
 import { MockRun, SUBJECTS } from "../testing/mock-run.js";
+import { mockWork, UNRULY_TEXT } from "../testing/mock-work.js";
 import { processesWith } from "../testing/processes.js";
 import { filesWith, until } from "../testing/run-rig.js";
 import { ADAPTERS } from "./registry.js";
@@ -14,7 +16,6 @@ const { basicMessages, basicResponses, basicChat, claudeCode, codex, gemini, ope
   SUBJECTS;
 const canRun = canIsolate() && hasAgentClis();
 
-const SUBMIT = `cat > solution.wat <<'END'\n${colorHexWat()}END\njbench grade --json`;
 /** What one reply of the mock costs by the price file below, and by Anthropic's list for claude-opus-4-6. */
 const COMPUTED = (1000 * 2 + 300 * 0.5 + 50 * 10) / 1e6;
 const REPORTED = (1000 * 5 + 300 * 0.5 + 50 * 25) / 1e6;
@@ -37,12 +38,12 @@ describe.runIf(canRun)("a run in the sandbox, against a scripted model behind TL
     { ...codex, costSource: "unknown" },
     { ...gemini, costSource: "unknown" },
     { ...opencode, costSource: "reported" },
-  ])("earns a point with $agent and $model", async (subject) => {
-    const script = [
-      { shell: `echo ${DUMMY_KEY} | tee key.txt; ${SUBMIT}`, until: "moduleSha256" },
-      { text: "Done." },
-    ];
-    const rig = new MockRun(subject, script, { remote: true });
+  ])("earns a point, and leaves a whole transcript, with $agent and $model", async (subject) => {
+    const rig = new MockRun(
+      subject,
+      mockWork(() => rig.folder),
+      { remote: true },
+    );
     const run = await rig.finish("--effort", "low");
     const { requests, tokens } = rig.mock;
 
@@ -68,6 +69,30 @@ describe.runIf(canRun)("a run in the sandbox, against a scripted model behind TL
     expect(run.disclosures.filter(({ kind }) => kind === "blocked")).toEqual([]);
 
     expect(readFileSync(join(rig.folder, "transcript.log"), "utf8")).toContain("Done.");
+    const entries = [...readTranscript(run)].filter(({ kind }) => kind !== "note" && kind !== "command");
+    const commands = [...readTranscript(run)].filter(({ kind }) => kind === "command");
+    const entry = (kind, text) => ({
+      kind,
+      text: expect.stringContaining(text),
+      seconds: expect.any(Number),
+    });
+    expect(entries.slice(0, 9)).toMatchObject([
+      entry("prompt", run.config.settings.prompt),
+      entry("reasoning", "Try the simple thing."),
+      entry("message", "First."),
+      { kind: "submission", submission: 1 },
+      entry("output", "first-42"),
+      // Gemini CLI removes terminal codes itself.
+      entry("message", subject.agent === "gemini" ? stripVTControlCharacters(UNRULY_TEXT) : UNRULY_TEXT),
+      { kind: "submission", submission: 2 },
+      entry("output", "second-42"),
+      entry("message", "Third."),
+    ]);
+    expect(commands.slice(0, 3)).toMatchObject(
+      ["first-", "second-", "echo ***"].map((text) => entry("command", text)),
+    );
+    expect(entries.slice(9)).toContainEqual(expect.objectContaining(entry("output", "moduleSha256")));
+    expect(entries.at(-1)).toMatchObject(entry("message", "Done."));
     expect(filesWith(rig.folder, DUMMY_KEY)).toEqual([]);
   });
 });
@@ -126,7 +151,6 @@ describe.runIf(canRun)("a run is invalid, with the cause,", () => {
     },
     { ...codex, cause: "empty-reply", script: [{}] },
     { ...codex, cause: "wrong-model", script: other, detail: /gpt-6.2-sol, but smaller-model/ },
-    { ...basicChat, cause: "dead-stream", script: [{ text: "I will", cut: true }] },
   ])("when $agent meets $cause", async ({ cause, script, effort = "high", detail = /./, ...subject }) => {
     const run = await new MockRun(subject, script).finish("--effort", effort);
     expect(run.invalid).toEqual([{ cause, detail: expect.stringMatching(detail) }]);

@@ -23,6 +23,7 @@ export const commands: Record<string, () => Promise<CommandFile>> = {
   matrix: () => import("./matrix.js"),
   doctor: () => import("./doctor.js"),
   // Showing and checking results
+  log: () => import("./log.js"),
   curve: () => import("./curve.js"),
   compare: () => import("./compare.js"),
   publish: () => import("./publish.js"),

@@ -13,7 +13,7 @@ interface Flags {
 
 export function define(command: Command): void {
   command
-    .description("continue a run that was stopped or killed")
+    .description("continue a run that was stopped, killed, or ended by an outage")
     .argument("<run>", "the run's folder")
     .option("--finish", "do not start the agent again: only settle what it has submitted")
     .option("--command <line>", "the run's shell line again, if a key in it was masked")
@@ -22,8 +22,8 @@ export function define(command: Command): void {
 }
 
 async function resume(folder: string, flags: Flags): Promise<void> {
-  const { complete, config, endReason } = readRun(folder);
-  if (complete) console.error("The run is already complete.");
+  const { complete, resumable, config, endReason } = readRun(folder);
+  if (complete && (!resumable || flags.finish)) console.error("The run is already complete.");
   await interruptible(resumeAdvice(folder), async (interrupt) => {
     const isWatching = config.watched !== null && endReason === null && !flags.finish;
     // Ctrl-C is how a watch ends, but it only interrupts any other run.

@@ -1,5 +1,6 @@
 import { formatCount, formatDuration, formatScore, shellWord } from "../base/format.js";
 import { drawRuns } from "../curves/render.js";
+import { RULES } from "../harness/agent/setbacks.js";
 import { totalTokens } from "../harness/agent/usage.js";
 import type { RunObserver } from "../harness/run/conductor.js";
 import type { Run } from "../harness/run/read-run.js";
@@ -76,8 +77,10 @@ function describeRow(row: Row, state: RunState): string | undefined {
     case "turn-started":
       return row.prompt === "continuePrompt" ? "the agent goes on with its conversation" : undefined;
     case "invalid":
-    case "disclosed":
       return row.detail;
+    case "disclosed":
+      // A setback's wait has the same words.
+      return Object.hasOwn(RULES, row.kind) ? undefined : row.detail;
     case "ended":
       return `ended: ${row.reason}`;
     default:
@@ -122,6 +125,9 @@ export function reportRun(run: Run, { json = false } = {}): void {
       : []),
     ...disclosures.filter(({ kind }) => kind !== "cores").map(({ detail }) => detail),
     ...invalid.map(({ cause, detail }) => `The run is invalid (${cause}). ${detail}`),
+    ...(run.resumable
+      ? [`Once the provider is back, continue with \`jbench resume ${shellWord(folder)}\`.`]
+      : []),
   ];
   process.stdout.write(`\n${inert(notes.join("\n"))}\n\n${drawRuns([folder])}`);
 }

@@ -1,5 +1,7 @@
+import { UsageError } from "../../base/errors.js";
 import { packageFile } from "../../base/package.js";
 import type { AgentEvent } from "../../harness/agent/agent.js";
+import { tuningSchema } from "../../harness/agent/tuning.js";
 import type { Adapter } from "../adapter.js";
 import { chooseApi } from "./choose-api.js";
 import type { Job } from "./model-api.js";
@@ -13,7 +15,14 @@ export const basic: Adapter = {
   options: { model: "required", effort: "optional" },
   keys: ({ model, baseUrl }) =>
     model ? [MAKERS[chooseApi(model, baseUrl).api].key] : [ANTHROPIC.key, OPENAI.key],
-  launch({ prompt, session }, options) {
+  isTunable: true,
+  validate({ model = "", baseUrl, seed }) {
+    if (seed === undefined || chooseApi(model, baseUrl).api === "chat") return;
+    throw new UsageError(
+      "Only the Chat Completions API takes a seed. Leave out --seed, or write chat: before the model.",
+    );
+  },
+  launch({ prompt, session, maxSeconds }, options) {
     const { api, model } = chooseApi(options.model ?? "", options.baseUrl);
     const { key: keyVariable, url } = MAKERS[api];
     const baseUrl = options.baseUrl ?? url;
@@ -25,6 +34,8 @@ export const basic: Adapter = {
       keyVariable,
       prompt,
       session: session?.id,
+      tuning: tuningSchema.parse(options),
+      maxSeconds,
     };
     return {
       program: process.execPath,

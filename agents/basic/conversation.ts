@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeAtomically } from "../../base/files.js";
+import { type Tokens, totalTokens } from "../../harness/agent/usage.js";
 import type { Answer, ModelApi } from "./model-api.js";
 import { afterFullContext } from "./prompts.js";
 import { wellFormed } from "./shell.js";
@@ -17,6 +18,7 @@ interface Saved {
   messages: unknown[];
   /** The end of the conversation as plain text. */
   latest: string;
+  used?: { turns: number; tokens: number };
 }
 
 /** The messages so far, saved after every whole step so that a killed agent can go on. */
@@ -42,6 +44,17 @@ export class Conversation {
 
   get messages(): unknown[] {
     return this.#saved.messages;
+  }
+
+  /** The model's replies so far, and their tokens. */
+  get used(): { turns: number; tokens: number } {
+    return this.#saved.used ?? { turns: 0, tokens: 0 };
+  }
+
+  count(tokens?: Tokens): void {
+    const { used } = this;
+    this.#saved.used = { turns: used.turns + 1, tokens: used.tokens + (tokens ? totalTokens(tokens) : 0) };
+    this.#add([], "");
   }
 
   say(text: string): void {

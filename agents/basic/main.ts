@@ -2,15 +2,16 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
-import { EnvHttpProxyAgent, fetch as undiciFetch } from "undici";
 import { messageOf } from "../../base/errors.js";
 import { end, failed } from "../endings.js";
 import { Conversation } from "./conversation.js";
-import { print, work } from "./loop.js";
+import { work } from "./loop.js";
 import type { Job, ModelApi } from "./model-api.js";
+import { Patience } from "./patience.js";
+import { print } from "./print.js";
 
-/** A model may think this long without a word. */
-const SILENCE_MS = 30 * 60_000;
+/** Longer than any silence that `Patience` allows, so that the SDKs' own timers never decide. */
+const TIMEOUT_MS = 60 * 60_000;
 
 const APIS = {
   messages: () => import("./messages-api.js"),
@@ -26,24 +27,22 @@ const apiKey = process.env[job.keyVariable];
 // The model's commands have no use for the key.
 delete process.env[job.keyVariable];
 
-// Node's own fetch ignores HTTPS_PROXY, which is the only way out of the sandbox.
-const dispatcher = new EnvHttpProxyAgent({ headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS });
-const throughProxy = (url: string, init: object) => undiciFetch(url, { ...init, dispatcher });
+const patience = new Patience(job);
 
 try {
   const api: ModelApi = (await APIS[job.api]()).connect(job, {
     apiKey,
     baseURL: job.baseUrl,
-    fetch: throughProxy as unknown as typeof fetch,
+    fetch: patience.fetch,
     // The loop retries, so that each wait is recorded.
     maxRetries: 0,
-    timeout: SILENCE_MS,
+    timeout: TIMEOUT_MS,
   });
   const conversation = new Conversation(api, join(homedir(), ".jbench/basic"), job.prompt, job.session);
-  print({ event: { type: "session", id: conversation.id } });
-  print({ event: end(await work(api, conversation)) });
+  print({ type: "session", id: conversation.id });
+  print(end(await work(job, api, conversation, patience)));
 } catch (error) {
-  print({ event: end(failed("agent-error", messageOf(error))) });
+  print(end(failed("agent-error", messageOf(error))));
 }
 // A command left in the background would keep this process alive.
 process.stdout.write("", () => process.exit(0));

@@ -18,7 +18,7 @@ function cached(messages: Message[]): Message[] {
 }
 
 /** Anthropic's Messages API. */
-export function connect({ model, effort }: Job, options: ClientOptions): ModelApi<Message> {
+export function connect({ model, effort, tuning }: Job, options: ClientOptions): ModelApi<Message> {
   const client = new Anthropic(options);
   const { name, description, parameters } = SHELL_TOOL;
   return {
@@ -32,7 +32,9 @@ export function connect({ model, effort }: Job, options: ClientOptions): ModelAp
     async ask(messages) {
       const stream = client.messages.stream({
         model,
-        max_tokens: OUTPUT_TOKENS,
+        max_tokens: tuning.maxOutputTokens ?? OUTPUT_TOKENS,
+        temperature: tuning.temperature,
+        top_p: tuning.topP,
         system: SYSTEM_PROMPT,
         tools: [{ name, description, input_schema: parameters }],
         messages: cached(messages),
@@ -45,6 +47,8 @@ export function connect({ model, effort }: Job, options: ClientOptions): ModelAp
       return {
         messages: [{ role: "assistant", content: blocks as Anthropic.ContentBlockParam[] }],
         text: content.map((block) => (block.type === "text" ? block.text : "")).join(""),
+        reasoning: content.flatMap((block) => (block.type === "thinking" ? block.thinking : [])).join("\n\n"),
+        refusal: stop_reason === "refusal" ? stop_reason : undefined,
         calls: content.flatMap((block) =>
           block.type === "tool_use" ? [{ id: block.id, input: JSON.stringify(block.input) }] : [],
         ),

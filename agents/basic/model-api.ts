@@ -1,3 +1,4 @@
+import type { Tuning } from "../../harness/agent/tuning.js";
 import type { Tokens } from "../../harness/agent/usage.js";
 import type { ApiName } from "./choose-api.js";
 
@@ -10,6 +11,9 @@ export interface Job {
   keyVariable: string;
   prompt: string;
   session?: string;
+  tuning: Tuning;
+  /** The run's limit on active time. */
+  maxSeconds?: number;
 }
 
 /** The options that both makers' SDKs take. */
@@ -25,10 +29,13 @@ export interface Answer<Message> {
   /** To be sent back as they are, since they may hold signed reasoning. */
   messages: Message[];
   text: string;
+  reasoning: string;
   /** `input` is the JSON that the model wrote. */
   calls: { id: string; input: string }[];
   cutOffBy?: "output" | "context";
-  model: string;
+  /** The provider's word, if it refused. */
+  refusal?: string;
+  model?: string;
   effort?: string;
   /** Absent if the endpoint does not count. */
   tokens?: Tokens;

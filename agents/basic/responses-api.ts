@@ -4,13 +4,20 @@ import { SHELL_TOOL, SYSTEM_PROMPT } from "./prompts.js";
 
 type Item = OpenAI.Responses.ResponseInputItem;
 
-function answerOf({ output, status, model, reasoning, usage }: OpenAI.Responses.Response): Answer<Item> {
+function answerOf(response: OpenAI.Responses.Response): Answer<Item> {
+  const { output, status, model, reasoning, usage } = response;
+  const thoughts = output.flatMap((item) =>
+    item.type === "reasoning" ? [...(item.summary ?? []), ...(item.content ?? [])] : [],
+  );
+  const isFiltered = response.incomplete_details?.reason === "content_filter";
   const parts = output.flatMap((item) => (item.type === "message" ? item.content : []));
   const cacheRead = usage?.input_tokens_details?.cached_tokens ?? 0;
   const cacheWrite = usage?.input_tokens_details?.cache_write_tokens ?? 0;
   return {
     messages: output as Item[],
     text: parts.map((part) => (part.type === "output_text" ? part.text : part.refusal)).join(""),
+    reasoning: thoughts.map(({ text }) => text).join("\n\n"),
+    refusal: isFiltered ? "content_filter" : parts.find(({ type }) => type === "refusal")?.type,
     calls: output.flatMap((item) =>
       item.type === "function_call" ? [{ id: item.call_id, input: item.arguments }] : [],
     ),
@@ -27,7 +34,7 @@ function answerOf({ output, status, model, reasoning, usage }: OpenAI.Responses.
 }
 
 /** OpenAI's Responses API, with nothing stored on the server. */
-export function connect({ model, effort }: Job, options: ClientOptions): ModelApi<Item> {
+export function connect({ model, effort, tuning }: Job, options: ClientOptions): ModelApi<Item> {
   const client = new OpenAI(options);
   return {
     user: (content) => ({ role: "user", content }),
@@ -40,6 +47,9 @@ export function connect({ model, effort }: Job, options: ClientOptions): ModelAp
         input,
         tools: [{ type: "function", strict: true, ...SHELL_TOOL }],
         ...(effort && { reasoning: { effort: effort as OpenAI.ReasoningEffort } }),
+        temperature: tuning.temperature,
+        top_p: tuning.topP,
+        max_output_tokens: tuning.maxOutputTokens,
         include: ["reasoning.encrypted_content"],
         store: false,
         stream: true,

@@ -1,6 +1,17 @@
 import type { AgentEvent, Ending, ModelTotal, StreamReader, Turn } from "../../harness/agent/agent.js";
-import { EMPTY_REPLY, end, endingOfError, FINISHED, TRUNCATED } from "../endings.js";
+import {
+  ANSWERED,
+  EMPTY_REPLY,
+  end,
+  endingOfError,
+  FINISHED,
+  refused,
+  retrying,
+  setback,
+  TRUNCATED,
+} from "../endings.js";
 import { HomeLogs } from "../home-logs.js";
+import { type Block, saidIn } from "./said.js";
 
 interface ModelUsage {
   inputTokens?: number;
@@ -21,7 +32,15 @@ interface Line {
   isSidechain?: boolean;
   effort?: string;
   perTurnEffort?: string | null;
-  message?: { id?: string; model?: string; usage?: Record<string, number | undefined> };
+  message?: {
+    id?: string;
+    model?: string;
+    usage?: Record<string, number | undefined>;
+    content?: string | Block[];
+  };
+  content?: string;
+  refusal_retry?: boolean;
+  refused_message_id?: string;
   modelUsage?: Record<string, ModelUsage>;
   hasUnknownModelCost?: boolean;
   is_error?: boolean;
@@ -36,6 +55,8 @@ interface Line {
 
 /** The model named on messages that the CLI makes up, such as errors. */
 const NO_MODEL = "<synthetic>";
+/** The CLI does not say whether it could connect, and it paces its own tries. */
+const NO_ANSWER = setback("outage", "The connection failed, broke or went silent.");
 
 export class ClaudeCodeStream implements StreamReader {
   readonly #logs: HomeLogs<Line>;
@@ -59,13 +80,19 @@ export class ClaudeCodeStream implements StreamReader {
   *read(line: Line): Generator<AgentEvent> {
     this.#session = line.session_id ?? this.#session;
     const call = callOf(line);
+    yield* saidIn(line, call !== undefined);
     if (call) {
       // Before the first reply there may be nothing saved to resume.
       if (line.session_id) yield { type: "session", id: line.session_id };
       if (!line.parent_tool_use_id) yield { type: "served", model: call.model };
       if (!this.#logged.has(call.id)) yield call;
-    } else if (line.subtype === "api_retry" && [429, 503, 529].includes(line.error_status ?? 0)) {
-      yield { type: "wait", seconds: (line.retry_delay_ms ?? 0) / 1000, reason: `HTTP ${line.error_status}` };
+    } else if (line.type === "user") {
+      // Only a result shows that the reply with its call was whole.
+      if (line.refused_message_id) yield* retrying(refused("refusal"));
+      else if (!line.refusal_retry) yield ANSWERED;
+    } else if (line.subtype === "api_retry") {
+      const { error_status: status, retry_delay_ms: milliseconds = 0 } = line;
+      yield* retrying(status ? endingOfError(`HTTP ${status}`, status) : NO_ANSWER, milliseconds / 1000);
     } else if (line.type === "rate_limit_event") {
       this.#limitEndsAt =
         line.rate_limit_info?.status === "rejected" ? line.rate_limit_info.resetsAt : undefined;
@@ -109,6 +136,7 @@ export class ClaudeCodeStream implements StreamReader {
 
   #ending({ subtype, is_error, result, errors, stop_reason, api_error_status }: Line): Ending {
     if (subtype === "error_max_budget_usd") return { kind: "over-budget" };
+    if (stop_reason === "refusal") return refused(stop_reason);
     if (!is_error) {
       if (stop_reason === "max_tokens") return TRUNCATED;
       return result?.trim() ? FINISHED : EMPTY_REPLY;

@@ -1,14 +1,16 @@
 import type { AgentEvent, StreamReader, Turn } from "../../harness/agent/agent.js";
 import type { Tokens } from "../../harness/agent/usage.js";
-import { EMPTY_REPLY, end, endingOfError, FINISHED } from "../endings.js";
+import { ANSWERED, EMPTY_REPLY, end, endingOfError, FINISHED, retrying } from "../endings.js";
 import { HomeLogs } from "../home-logs.js";
+import { type Item, saidIn } from "./said.js";
 
 type CodexUsage = Record<string, number | undefined>;
 
 interface Line {
   type?: string;
   thread_id?: string;
-  item?: { type?: string; text?: string; message?: string };
+  item?: Item;
+  message?: string;
   usage?: CodexUsage;
   error?: { message?: string };
 }
@@ -39,14 +41,21 @@ export class CodexStream implements StreamReader {
   #thread?: string;
   #isRerouted = false;
   #spokeLast = false;
+  readonly #started = new Set<string | undefined>();
 
   constructor({ home }: Turn) {
     this.#logs = new HomeLogs<LogEntry>(home, ".codex/sessions").skip();
   }
 
-  *read({ type, thread_id, item, usage, error }: Line): Generator<AgentEvent> {
+  *read({ type, thread_id, item, usage, error, message }: Line): Generator<AgentEvent> {
     if (type === "thread.started") this.#thread = thread_id;
-    if (item?.type === "error") {
+    if (item) yield* saidIn(item, type, this.#started);
+    // A whole reply, which only the log shows, may have come before the error.
+    if (type === "error" || type === "turn.failed") yield* this.poll();
+    if (type === "error") {
+      const [, why] = /^Reconnecting\.\.\. \S+ \((.*)\)$/s.exec(message ?? "") ?? [];
+      if (why) yield* retrying(endingOfError(why));
+    } else if (item?.type === "error") {
       const model = /^model rerouted: \S+ -> (\S+)/.exec(item.message ?? "")?.[1];
       this.#isRerouted ||= model !== undefined;
       if (model) yield { type: "served", model };
@@ -61,7 +70,11 @@ export class CodexStream implements StreamReader {
       yield { type: "total", of: "session", models: [{ tokens: tokensOf(usage) }] };
       yield end(this.#spokeLast ? FINISHED : EMPTY_REPLY);
     } else if (type === "turn.failed") {
-      yield end(endingOfError(error?.message ?? "The turn failed."));
+      const ending = endingOfError(error?.message ?? "The turn failed.");
+      // Codex drops the body of a 429, which alone tells whether a wait can help.
+      const isUnexplained =
+        ending.kind === "rate-limited" && /^exceeded retry limit.*429/.test(ending.detail);
+      yield end(isUnexplained ? { ...ending, isUnexplained } : ending);
     }
   }
 
@@ -72,6 +85,7 @@ export class CodexStream implements StreamReader {
       const { response_id, model, effort, usage } = entry.payload ?? {};
       if (entry.type === "token_usage_record" && response_id) {
         yield { type: "call", id: response_id, model, tokens: tokensOf(usage) };
+        yield ANSWERED;
       } else if (entry.type === "turn_context" && path.includes(this.#thread)) {
         yield { type: "served", model: this.#isRerouted ? undefined : model, effort };
       }

@@ -1,3 +1,5 @@
+import { pathToFileURL } from "node:url";
+import { packageFile } from "../../base/package.js";
 import type { AgentOptions } from "../../harness/agent/agent.js";
 import type { Adapter } from "../adapter.js";
 import { writeHomeFile } from "../home-files.js";
@@ -43,6 +45,7 @@ export const gemini: Adapter = {
       stopSignal: "SIGKILL",
       env: {
         GEMINI_CLI_NO_RELAUNCH: "true",
+        NODE_OPTIONS: `--import=${pathToFileURL(packageFile("dist/agents/gemini/preload.js"))}`,
         NO_BROWSER: "true",
         ...(baseUrl && { GOOGLE_GEMINI_BASE_URL: baseUrl }),
       },

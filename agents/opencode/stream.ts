@@ -1,9 +1,27 @@
 import type { AgentEvent, Ending, StreamReader, Turn } from "../../harness/agent/agent.js";
-import { EMPTY_REPLY, end, endingOfError, FINISHED, failed, TRUNCATED } from "../endings.js";
+import {
+  ANSWERED,
+  CUT,
+  EMPTY_REPLY,
+  end,
+  endingOfError,
+  FINISHED,
+  failed,
+  refused,
+  retrying,
+  setback,
+  TRUNCATED,
+} from "../endings.js";
+import { say, sayCall } from "../said.js";
 
 interface Part {
   id?: string;
+  type?: string;
+  sessionID?: string;
   text?: string;
+  tool?: string;
+  callID?: string;
+  state?: { status?: string; input?: object; output?: string; error?: string };
   reason?: string;
   cost?: number;
   tokens?: { input?: number; output?: number; reasoning?: number; cache?: { read?: number; write?: number } };
@@ -26,6 +44,8 @@ export class OpenCodeStream implements StreamReader {
   #error?: Ending;
   /** OpenCode exits with 1 after any error, also one that it got over, such as a full context. */
   #exitCode = 0;
+  /** How much of each part is in the transcript: of a text its length, and of a call 1, or 2 with its output. */
+  readonly #told = new Map<string | undefined, number>();
 
   constructor({ session }: Turn) {
     this.#session = session?.id;
@@ -34,6 +54,7 @@ export class OpenCodeStream implements StreamReader {
   *read({ type, sessionID, part = {}, error, status, model, effort }: Line): Generator<AgentEvent> {
     // The main conversation makes the first call.
     this.#session ??= sessionID;
+    if (type === "jbench_part" || type === "text" || type === "tool_use") yield* this.#said(part);
     switch (type) {
       case "jbench_call":
         if (sessionID === this.#session) yield { type: "served", model, effort };
@@ -41,11 +62,16 @@ export class OpenCodeStream implements StreamReader {
       case "jbench_retry":
         if (status?.next) {
           const seconds = Math.max(0, status.next - Date.now()) / 1000;
-          yield { type: "wait", seconds, reason: `${status.message}`.slice(0, 200) };
+          // OpenCode tries again only what it takes for a passing fault, and does not give its status.
+          const ending = endingOfError(`${status.message}`);
+          yield* retrying(ending.kind === "failed" ? setback("outage", ending.detail) : ending, seconds);
         }
         break;
       case "jbench_step":
         yield callOf(part);
+        // After a stream without an end, OpenCode asks again at once, and for ever.
+        if (isCut(part.reason)) yield* retrying(CUT);
+        else if (part.reason !== "content-filter") yield ANSWERED;
         break;
       case "step_start":
         if (sessionID) yield { type: "session", id: sessionID };
@@ -74,12 +100,31 @@ export class OpenCodeStream implements StreamReader {
     }
   }
 
+  *#said({ id, type, sessionID, text = "", tool, callID: call, state }: Part): Generator<AgentEvent> {
+    const told = this.#told.get(id) ?? 0;
+    const who = sessionID === this.#session ? {} : { subagent: true as const };
+    if (!state) {
+      this.#told.set(id, Math.max(told, text.length));
+      return yield* say(type === "reasoning" ? "reasoning" : "message", text.slice(told), who);
+    }
+    const stage = state.status === "running" ? 1 : 2;
+    this.#told.set(id, Math.max(told, stage));
+    if (told === 0) yield* sayCall(tool, state.input, { ...who, call });
+    if (told < 2 && stage === 2) yield* say("output", state.output ?? state.error, { ...who, call });
+  }
+
   /** There is no closing event, so each step says how the turn ends if that step is the last. */
   #endingAfter(reason?: string): Ending {
     if (reason === "length") return TRUNCATED;
+    if (reason === "content-filter") return refused(reason);
+    if (isCut(reason)) return CUT;
     if (reason === "stop") return this.#spoke ? FINISHED : EMPTY_REPLY;
     return failed("dead-stream", `OpenCode ended after a step whose reason was "${reason}".`);
   }
+}
+
+function isCut(reason?: string): boolean {
+  return reason === "unknown" || reason === "other" || reason === "error";
 }
 
 function callOf({

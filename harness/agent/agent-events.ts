@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type AgentEvent, FAILURE_CAUSES } from "./agent.js";
 import { saidSchema } from "./said.js";
+import { SETBACK_CAUSES } from "./setbacks.js";
 
 const name = z.string().max(200);
 const detail = z.string().transform((text) => text.slice(0, 2000));
@@ -12,10 +13,19 @@ const modelTotal = {
   costUsd: amount.optional(),
 };
 
+const setback = { cause: z.enum(SETBACK_CAUSES), detail };
+
 const ending = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal(["finished", "over-budget"]) }),
+  z.object({ kind: z.literal("finished") }),
+  z.object({ kind: z.literal("over-budget"), limit: z.enum(["max-tokens", "max-turns"]).optional() }),
+  z.object({ kind: z.literal("setback"), ...setback }),
   z.object({ kind: z.literal("exited"), code: z.int().nullable(), detail }),
-  z.object({ kind: z.literal("rate-limited"), detail, retryAfterSeconds: amount.optional() }),
+  z.object({
+    kind: z.literal("rate-limited"),
+    detail,
+    retryAfterSeconds: amount.optional(),
+    isUnexplained: z.boolean().optional(),
+  }),
   z.object({ kind: z.literal("failed"), cause: z.enum(FAILURE_CAUSES), detail }),
 ]);
 
@@ -30,6 +40,9 @@ const event: z.ZodType<AgentEvent> = z.discriminatedUnion("type", [
     of: z.enum(["turn", "session"]),
     models: z.array(z.object(modelTotal)),
   }),
+  z.object({ type: z.literal("answered") }),
+  z.object({ type: z.literal("setback"), ...setback }),
+  z.object({ type: z.literal("prompt-cut"), tokens: count }),
   z.object({ type: z.literal("wait"), seconds: amount, reason: detail }),
   z.object({ type: z.literal("end"), ending, exitCode: z.int().optional() }),
 ]);

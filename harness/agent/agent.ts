@@ -1,9 +1,11 @@
 import type { Said } from "./said.js";
 import type { Launch, Place } from "./sandbox.js";
+import type { Setback } from "./setbacks.js";
+import type { Tuning } from "./tuning.js";
 import type { Prices, Tokens, Usage } from "./usage.js";
 
 /** What selects and configures an agent. Plain JSON without secrets, so that a run can store it. */
-export interface AgentOptions {
+export interface AgentOptions extends Tuning {
   agent: string;
   model?: string;
   effort?: string;
@@ -37,6 +39,8 @@ export interface Turn extends Place {
   session?: Session;
   /** What is left of the run's cost limit, for CLIs that can stop themselves. */
   budgetUsd?: number;
+  /** The run's limit on active time. */
+  maxSeconds?: number;
 }
 
 export const FAILURE_CAUSES = [
@@ -56,12 +60,14 @@ export type Ending =
   | { kind: "finished" }
   /** The caller's signal stopped it. */
   | { kind: "stopped" }
-  /** It stopped itself at `budgetUsd`. */
-  | { kind: "over-budget" }
+  /** It stopped itself at `budgetUsd`, or at another limit. */
+  | { kind: "over-budget"; limit?: "max-tokens" | "max-turns" }
   /** It ended early by its own doing, as when a command exits with an error. The run stays valid. */
   | { kind: "exited"; code: number | null; detail: string }
-  /** It gave up on a rate limit or an overload. Wait, then start another turn. */
-  | { kind: "rate-limited"; detail: string; retryAfterSeconds?: number }
+  /** It gave up on a rate limit or an overload. Wait, then start another turn: for ever, unless `isUnexplained`. */
+  | { kind: "rate-limited"; detail: string; retryAfterSeconds?: number; isUnexplained?: boolean }
+  /** It gave up on a call that the provider failed. `setbacks.ts` says what follows. */
+  | ({ kind: "setback" } & Setback)
   /** The run is invalid. */
   | { kind: "failed"; cause: FailureCause; detail: string };
 
@@ -76,7 +82,13 @@ export type AgentEvent =
   | { type: "call"; id: string; model?: string; tokens: Tokens; costUsd?: number }
   /** The CLI's own total, by model, for this turn or the whole conversation. It is never added to the calls. */
   | { type: "total"; of: "turn" | "session"; models: ModelTotal[] }
-  /** The CLI is about to sleep through a rate limit or an overload. */
+  /** A reply came whole, and was not refused. */
+  | { type: "answered" }
+  /** The provider failed a call, and the CLI goes on by itself. */
+  | ({ type: "setback" } & Setback)
+  /** The server dropped part of a prompt without saying so. */
+  | { type: "prompt-cut"; tokens: number }
+  /** The CLI is about to sleep before it tries again. */
   | { type: "wait"; seconds: number; reason: string }
   /** The last one counts. A stream without one is dead. `exitCode` is one that is no failure here, besides 0. */
   | { type: "end"; ending: Ending; exitCode?: number };

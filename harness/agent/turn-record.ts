@@ -1,6 +1,5 @@
 import type { AgentEvent, AgentOptions, Ending, Session } from "./agent.js";
 import { isSameModel } from "./model-names.js";
-import type { Said } from "./said.js";
 import type { Exit } from "./sandbox.js";
 import type { Usage } from "./usage.js";
 import { UsageMeter } from "./usage-meter.js";
@@ -8,13 +7,11 @@ import { UsageMeter } from "./usage-meter.js";
 /** What a run records of a turn. */
 export type TurnEvent =
   | { type: "session"; session: Session }
-  | { type: "said"; said: Said }
   /** Sent when either changes. */
   | { type: "served"; model?: string; effort?: string }
   /** The total of the whole run: keep the last, and never add them. */
   | { type: "usage"; usage: Usage }
-  /** The agent's CLI starts to sleep through a rate limit or an overload. */
-  | { type: "wait"; seconds: number; reason: string }
+  | Extract<AgentEvent, { type: "said" | "answered" | "setback" | "prompt-cut" | "wait" }>
   /** The sandbox refused a connection to this "host:port". */
   | { type: "blocked"; address: string }
   /** The agent left too much for all of it to be searched for keys. */
@@ -55,6 +52,9 @@ export class TurnRecord {
         this.#meter.total(event.models, event.of === "session" ? this.#session?.usageBefore : undefined);
         return this.#changedUsage();
       case "said":
+      case "answered":
+      case "setback":
+      case "prompt-cut":
       case "wait":
         return event;
       case "end":

@@ -6,11 +6,17 @@ export type BudgetName = "max-time" | "max-cost" | "max-idle";
 export class Budget {
   readonly #recorder: Recorder;
   #lastActivity: number;
+  /** While a failed call is tried again, its time may yet be taken back, so no limit on time ends the run. */
+  isHeld = false;
 
   constructor(recorder: Recorder) {
     this.#recorder = recorder;
     this.#lastActivity = recorder.clock.now().activeSeconds;
-    recorder.listen(({ type }) => type === "submitted" && this.noteActivity());
+    recorder.listen(({ type }) => {
+      if (type !== "submitted") return;
+      this.noteActivity();
+      this.isHeld = false;
+    });
   }
 
   noteActivity(): void {
@@ -31,9 +37,9 @@ export class Budget {
   reached(): BudgetName | undefined {
     const { maxSeconds, maxIdleSeconds } = this.#recorder.state.config.settings;
     const { activeSeconds } = this.#recorder.clock.now();
-    if (activeSeconds >= (maxSeconds ?? Infinity)) return "max-time";
+    if (!this.isHeld && activeSeconds >= (maxSeconds ?? Infinity)) return "max-time";
     if ((this.dollarsLeft ?? Infinity) <= 0) return "max-cost";
-    if (activeSeconds - this.#lastActivity >= (maxIdleSeconds ?? Infinity)) return "max-idle";
+    if (!this.isHeld && activeSeconds - this.#lastActivity >= (maxIdleSeconds ?? Infinity)) return "max-idle";
     return undefined;
   }
 }

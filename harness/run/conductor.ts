@@ -121,6 +121,7 @@ export class Conductor {
       sandbox: crew ? (crew.sandbox.kind === "none" ? null : crew.sandbox.kind) : (before?.sandbox ?? null),
       agentVersion: crew ? crew.version : (before?.agentVersion ?? null),
     });
+    if (crew && state.isResumable) this.#reopen();
     const mismatch = unrecordedMismatch(state);
     if (mismatch) this.#recorder.record(mismatch);
     if (crew?.sandbox.warning) this.#conduct.onNotice?.(crew.sandbox.warning);
@@ -140,6 +141,20 @@ export class Conductor {
         `The agent changed from ${before.agentVersion} to ${crew.version}.`,
       );
     }
+  }
+
+  #reopen(): void {
+    const recorder = this.#recorder;
+    const { ended, time, invalid } = recorder.state;
+    const [{ cause }] = invalid;
+    // The last proofs ran on the clock, but without the agent.
+    recorder.takeBack((ended ?? time).activeSeconds);
+    reclaimFolder(this.#workspace);
+    recorder.record({ type: "reopened" });
+    recorder.disclose(
+      "reopened",
+      `The provider's failure (${cause}) had ended it, and it was taken up again.`,
+    );
   }
 
   async #work(): Promise<void> {
@@ -171,7 +186,9 @@ export class Conductor {
     collector.drain();
     recorder.saveClock();
     this.#halt.signal.throwIfAborted();
-    recorder.record({ type: "ended", reason: reason ?? reached ?? "stopped" });
+    reason ??= reached ?? "stopped";
+    this.#driver?.explain(reason);
+    recorder.record({ type: "ended", reason });
   }
 
   async #awaitAuthor(budget: Budget, collector: Collector): Promise<string | undefined> {

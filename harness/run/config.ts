@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ALL_LANGUAGES } from "../../compilers/languages.js";
+import { tuningSchema } from "../agent/tuning.js";
 import { hashSchema } from "./stored-json.js";
 
 export const languageSchema = z.enum(ALL_LANGUAGES);
@@ -23,6 +24,7 @@ const agentOptionsSchema = z.object({
   login: z.boolean().optional(),
   mounts: z.array(z.string()).optional(),
   allowHosts: z.array(z.string()).optional(),
+  ...tuningSchema.shape,
   prices: z
     .record(
       z.string(),

@@ -1,4 +1,5 @@
-import { formatDuration } from "../../base/format.js";
+import { formatCount, formatDuration } from "../../base/format.js";
+import { RULES } from "../agent/setbacks.js";
 import type { RunState } from "./state.js";
 
 export interface Disclosure {
@@ -22,8 +23,10 @@ export function disclosuresOf(state: RunState): Disclosure[] {
   const { openings, ended, time, waits } = state;
   const { settings, author } = state.config;
   const { maxSeconds, maxCostUsd, maxIdleSeconds } = settings;
-  const { allowHosts, mounts } = settings.agentOptions;
+  const { allowHosts, mounts, maxTokens, maxTurns } = settings.agentOptions;
   const waited = formatDuration(time.seconds - time.activeSeconds);
+  const hadSetback = state.disclosed.some(({ kind }) => Object.hasOwn(RULES, kind));
+  const waitedFor = hadSetback ? "a failed call or a rate limit" : "a rate limit or overload";
   const stoppedEarly =
     author === "model" && ended?.reason === "finished" && ended.activeSeconds < EARLY_EXIT_SECONDS;
 
@@ -38,8 +41,10 @@ export function disclosuresOf(state: RunState): Disclosure[] {
     ["budget", maxSeconds !== null && `Time was limited to ${formatDuration(maxSeconds)}.`],
     ["budget", maxCostUsd !== null && `Cost was limited to $${maxCostUsd}.`],
     ["budget", maxIdleSeconds !== null && `Idle time was limited to ${formatDuration(maxIdleSeconds)}.`],
+    ["budget", maxTokens !== undefined && `Tokens were limited to ${formatCount(maxTokens)}.`],
+    ["budget", maxTurns !== undefined && `The model's turns were limited to ${formatCount(maxTurns)}.`],
     ["budget-reached", ended?.reason.startsWith("max-") && `--${ended.reason} ended the run.`],
-    ["waits", waits > 0 && `It waited out a rate limit or overload ${times(waits)}, for ${waited}.`],
+    ["waits", waits > 0 && `It waited out ${waitedFor} ${times(waits)}, for ${waited}.`],
     [
       "no-sandbox",
       openings.some(({ sandbox }) => sandbox === null) &&

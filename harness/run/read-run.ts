@@ -42,6 +42,8 @@ export interface Run {
   complete: boolean;
   valid: boolean;
   invalid: { cause: string; detail: string }[];
+  /** An outage alone has voided it, so `resume` takes it up again, complete or not. */
+  resumable: boolean;
   disclosures: Disclosure[];
   /** The last point's score, or the start's. */
   best: number;
@@ -99,6 +101,7 @@ export function summarize(folder: string, state: RunState, head: string): Run {
     complete: state.completed !== undefined,
     valid: invalid.length === 0,
     invalid,
+    resumable: state.isResumable,
     disclosures: disclosuresOf(state),
     best: points.at(-1)?.score ?? config.start.score,
     points,

@@ -4,11 +4,12 @@ import { StringDecoder } from "node:string_decoder";
 import { z } from "zod";
 import { JsonLines } from "../agent/json-lines.js";
 import { type Said, saidSchema } from "../agent/said.js";
+import { RULES } from "../agent/setbacks.js";
 import { RUN_FILES, runPath } from "./folder.js";
 import { readLedger } from "./ledger.js";
 import type { Run } from "./read-run.js";
 import type { FileHash, Row } from "./rows.js";
-import { DamageError } from "./stored-json.js";
+import { DamageError, refuseSpecialFile } from "./stored-json.js";
 
 /** In UTF-16 units. A longer text is stored as several messages of its kind, one after another. */
 const LONGEST_TEXT = 2 ** 16;
@@ -55,6 +56,7 @@ export function transcriptFiles(run: Transcribed): TranscriptFile[] {
 /** Nothing if the file is missing, as in a run that was published without its transcript. */
 function* blocksOf(path: string, sealed?: FileHash | null): Generator<Buffer> {
   if (!existsSync(path)) return;
+  refuseSpecialFile(path);
   const descriptor = openSync(path, "r");
   const hash = createHash("sha256");
   try {
@@ -120,7 +122,8 @@ function noteOf(row: Row): string | undefined {
     case "invalid":
       return `Invalid (${row.cause}): ${row.detail}`;
     case "disclosed":
-      return row.detail;
+      // A setback's wait has the same words.
+      return Object.hasOwn(RULES, row.kind) ? undefined : row.detail;
     case "ended":
       return `The run ended: ${row.reason}.`;
     default:

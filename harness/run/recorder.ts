@@ -74,6 +74,11 @@ export class Recorder {
     this.record({ type: "wait-started", reason });
   }
 
+  /** Takes the time since `activeSeconds` off the active clock, once it is known to have been a wait. */
+  takeBack(activeSeconds: number): void {
+    this.clock.takeBack(this.clock.now().activeSeconds - activeSeconds, this.state.time.activeSeconds);
+  }
+
   endWait(): void {
     if (!this.state.waiting) return;
     this.clock.endWait();

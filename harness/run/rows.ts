@@ -69,9 +69,16 @@ const eventSchema = z.discriminatedUnion("type", [
   usageSchema.extend({ type: z.literal("usage") }),
   z.object({ type: z.literal("wait-started"), reason: z.string() }),
   z.object({ type: z.literal("wait-ended") }),
-  z.object({ type: z.literal("invalid"), cause: z.string(), detail: z.string() }),
+  z.object({
+    type: z.literal("invalid"),
+    cause: z.string(),
+    detail: z.string(),
+    resumable: z.boolean().optional(),
+  }),
+  /** The provider is tried again. This withdraws the run's end, and its causes, which were all resumable. */
+  z.object({ type: z.literal("reopened") }),
   z.object({ type: z.literal("disclosed"), kind: z.string(), detail: z.string() }),
-  /** The agent's work is over: `finished`, `max-time`, `max-cost`, `max-idle`, `stopped` or `failed`. */
+  /** The agent's work is over: `finished`, `max-time`, `max-cost`, another limit, `stopped` or `failed`. */
   z.object({ type: z.literal("ended"), reason: z.string() }),
   /** Every submission that could lie on the curve is settled. */
   z.object({

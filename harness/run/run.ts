@@ -1,7 +1,5 @@
 import { availableParallelism } from "node:os";
-import { resolve } from "node:path";
 import { UsageError } from "../../base/errors.js";
-import { loadTask } from "../../tasks/machinery/load.js";
 import type { Task } from "../../tasks/machinery/task.js";
 import { secretsOf } from "../agent/secrets.js";
 import { Grader } from "../grading/grader.js";
@@ -19,6 +17,7 @@ import { Recorder } from "./recorder.js";
 import { agentOptionsOf } from "./settings.js";
 import { refuseSpecialFile } from "./stored-json.js";
 import type { RunGrader } from "./submission-queue.js";
+import { loadTaskOfRun } from "./task-of-run.js";
 import { withOutbox } from "./watched-workspace.js";
 
 export interface RunOptions extends RunObserver {
@@ -67,32 +66,37 @@ export async function makeAndConduct(
   }
 }
 
-/** Continues a run after any kind of death. A complete one is left as it is. `command` restores a masked one. */
+/**
+ * Continues a run after any kind of death. A complete one is left as it is, unless an outage ended it.
+ * `command` restores a masked one.
+ */
 export async function resumeRun(folder: string, options: RunOptions & { command?: string }): Promise<Run> {
+  const isReopened = (run: Run) => run.resumable && !options.finish?.aborted;
   const before = readRun(folder);
-  if (before.complete) return before;
+  if (before.complete && !isReopened(before)) return before;
   for (const log of ["transcript", "messages", "agentErrors"] as const)
     refuseSpecialFile(runPath(folder, log));
   const unlock = await lockFolder(folder);
   const grader = graderFor(before.config.settings, options);
   try {
-    const { config, endReason, complete } = readRun(folder);
+    const run = readRun(folder);
+    const { config } = run;
     const task = taskOfRun(folder, config);
-    const needsAgent = config.watched === null && endReason === null && !options.finish?.aborted;
+    const needsAgent =
+      config.watched === null && (run.endReason === null || run.resumable) && !options.finish?.aborted;
     const crew = needsAgent
       ? await reassembleCrew(config.settings, options.agents, options.command)
       : undefined;
-    return complete ? readRun(folder) : await conduct(folder, task, grader, crew, options);
+    return run.complete && !isReopened(run) ? run : await conduct(folder, task, grader, crew, options);
   } finally {
     await grader.close();
     unlock();
   }
 }
 
-function taskOfRun(folder: string, { task: recorded }: RunConfig): Task {
-  const task = loadTask(
-    recorded.official ? `${recorded.name}@${recorded.version}` : resolve(runPath(folder, "task")),
-  );
+function taskOfRun(folder: string, config: RunConfig): Task {
+  const recorded = config.task;
+  const task = loadTaskOfRun({ folder, config });
   if (task.digest === recorded.digest) return task;
   const detail = `${task.id} has the digest ${task.digest}, but the run began with ${recorded.digest}.`;
   const recorder = new Recorder(folder, readLedger(folder), () => []);

@@ -2,6 +2,7 @@ import { shellWord } from "../../base/format.js";
 import { idFrom, isInstanceName } from "../../tasks/machinery/families/names.js";
 import type { Task } from "../../tasks/machinery/task.js";
 import type { AgentOptions } from "../agent/agent.js";
+import { tuningFlags } from "../agent/tuning.js";
 import { SUITE_1 } from "../matrix/protocols.js";
 import { chooseStart } from "../workspace/workspace.js";
 import { type RunConfig, type RunSettings, settingsSchema } from "./config.js";
@@ -88,6 +89,7 @@ export function commandOf({ task, settings, watched }: RunConfig): string {
   if (submissions) words.push("--submissions", submissions);
   if (login) words.push("--login");
   if (prices) words.push("--prices", "PRICES");
+  words.push(...tuningFlags(settings.agentOptions).flat().map(String));
   for (const path of mounts) words.push("--mount", path);
   for (const host of allowHosts) words.push("--allow-host", host);
   for (const key of Object.keys(FLAGS) as (keyof typeof FLAGS)[]) {

@@ -43,6 +43,11 @@ export class RunState {
     this.config = config;
   }
 
+  /** Whether a provider's failure, and nothing else, has voided the run. */
+  get isResumable(): boolean {
+    return this.invalid.length > 0 && this.invalid.every(({ resumable }) => resumable);
+  }
+
   /** Returns what is wrong with the row, if it cannot follow those before it. */
   apply(row: Row): string | undefined {
     const time = { seconds: row.seconds, activeSeconds: row.activeSeconds };
@@ -108,6 +113,11 @@ export class RunState {
         return;
       case "invalid":
         this.invalid.push(row);
+        return;
+      case "reopened":
+        if (!this.isResumable) return "no outage had ended the run.";
+        this.invalid.length = 0;
+        this.ended = undefined;
         return;
       case "disclosed":
         this.disclosed.push(row);

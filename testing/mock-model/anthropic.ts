@@ -7,8 +7,9 @@ const ERROR_TYPES: Record<number, string> = {
   529: "overloaded_error",
 };
 
-function message({ shell, text, model, truncated }: Reply, id: number, tools: string[]) {
+function message({ shell, text, reasoning, model, truncated, refused }: Reply, id: number, tools: string[]) {
   const content: Body[] = [];
+  if (reasoning) content.push({ type: "thinking", thinking: reasoning, signature: "signed" });
   if (text) content.push({ type: "text", text });
   if (shell) content.push({ type: "tool_use", id: `toolu_${id}`, ...shellCall(tools, shell) });
   const ordinaryStop = shell ? "tool_use" : "end_turn";
@@ -18,7 +19,7 @@ function message({ shell, text, model, truncated }: Reply, id: number, tools: st
     role: "assistant",
     model,
     content,
-    stop_reason: truncated ? "max_tokens" : ordinaryStop,
+    stop_reason: refused ? "refusal" : truncated ? "max_tokens" : ordinaryStop,
     stop_sequence: null,
     usage: {
       input_tokens: REPLY_TOKENS.input,
@@ -30,10 +31,11 @@ function message({ shell, text, model, truncated }: Reply, id: number, tools: st
 }
 
 function blockEvents(block: Body, index: number): object[] {
-  const [start, delta] =
-    block.type === "text"
-      ? [{ text: "" }, { type: "text_delta", text: block.text }]
-      : [{ input: {} }, { type: "input_json_delta", partial_json: JSON.stringify(block.input) }];
+  const [start, delta] = {
+    text: [{ text: "" }, { type: "text_delta", text: block.text }],
+    thinking: [{ thinking: "" }, { type: "thinking_delta", thinking: block.thinking }],
+    tool_use: [{ input: {} }, { type: "input_json_delta", partial_json: JSON.stringify(block.input) }],
+  }[block.type as "text" | "thinking" | "tool_use"];
   return [
     { type: "content_block_start", index, content_block: { ...block, ...start } },
     { type: "content_block_delta", index, delta },

@@ -13,9 +13,10 @@ const STATUSES: Record<number, string> = {
   429: "RESOURCE_EXHAUSTED",
 };
 
-function content({ shell, text }: Reply, tools: string[]) {
+function content({ shell, text, reasoning }: Reply, tools: string[]) {
   const call = shell ? shellCall(tools, shell) : undefined;
   const parts = [
+    ...(reasoning ? [{ text: reasoning, thought: true }] : []),
     ...(text ? [{ text }] : []),
     ...(call ? [{ functionCall: { name: call.name, args: call.input } }] : []),
   ];
@@ -24,10 +25,11 @@ function content({ shell, text }: Reply, tools: string[]) {
 
 function whole(reply: Reply, id: number, tools: string[]) {
   const { input, cacheRead, output } = REPLY_TOKENS;
+  const finishReason = reply.refused ? "SAFETY" : reply.truncated ? "MAX_TOKENS" : "STOP";
   return {
     responseId: `response-${id}`,
     modelVersion: reply.model,
-    candidates: [{ content: content(reply, tools), finishReason: reply.truncated ? "MAX_TOKENS" : "STOP" }],
+    candidates: [{ content: content(reply, tools), finishReason }],
     usageMetadata: {
       promptTokenCount: input + cacheRead,
       cachedContentTokenCount: cacheRead,
@@ -53,7 +55,7 @@ export const gemini: Protocol = {
       modelVersion: reply.model,
       candidates: [{ content: content(reply, tools) }],
     },
-    whole({ model: reply.model, truncated: reply.truncated }, id, tools),
+    whole({ model: reply.model, truncated: reply.truncated, refused: reply.refused }, id, tools),
   ],
   error: (code, message) => ({ error: { code, message, status: STATUSES[code] ?? "UNAVAILABLE" } }),
 };

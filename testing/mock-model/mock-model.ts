@@ -11,12 +11,18 @@ const PROTOCOLS = [anthropic, chatCompletions, responses, gemini];
 export interface Step extends Reply {
   /** Answer with this HTTP error, whose message is `text`. */
   status?: number;
+  /** The error's body, instead of the maker's usual one. */
+  error?: object;
   /** End the stream after its first event. */
   cut?: boolean;
+  /** Go silent after its first event. */
+  stall?: boolean;
   /** Never answer. `MockModel.hung` then settles. */
   hang?: boolean;
   /** Repeat this step until a request holds this text. Codex leaves a slow command running, and goes on. */
   until?: string;
+  /** Answer only once this settles, as a model that takes its time. */
+  after?(): Promise<unknown>;
 }
 
 export interface ModelRequest {
@@ -68,23 +74,28 @@ export class MockModel {
     const body = JSON.parse(raw);
     const tools = protocol.toolsOf(body);
     // A request without tools is a CLI's side question, such as a title for the conversation.
-    const step = tools.length > 0 ? this.#next(protocol, request, path, raw, body) : { text: "Aside." };
+    const step: Step = tools.length > 0 ? this.#next(protocol, request, path, raw, body) : { text: "Aside." };
+    await step.after?.();
     if (step.hang) return this.#onHang();
     if (step.status)
-      return void json(step.status, protocol.error(step.status, step.text ?? "Scripted error."));
+      return void json(
+        step.status,
+        step.error ?? protocol.error(step.status, step.text ?? "Scripted error."),
+      );
 
     const reply = { ...step, model: step.model ?? protocol.modelOf(body, path) };
     const id = this.requests.length * 1000 + this.#replies;
-    if (!step.cut) this.#replies++;
+    const isBroken = step.cut || step.stall;
+    if (!isBroken) this.#replies++;
     if (!body.stream && !path.includes(":stream") && protocol.whole) {
-      return void (step.cut ? response.destroy() : json(200, protocol.whole(reply, id, tools)));
+      return void (isBroken ? response.destroy() : json(200, protocol.whole(reply, id, tools)));
     }
     response.writeHead(200, { "content-type": "text/event-stream", "openai-model": reply.model });
-    for (const event of protocol.events(reply, id, tools).slice(0, step.cut ? 1 : undefined)) {
+    for (const event of protocol.events(reply, id, tools).slice(0, isBroken ? 1 : undefined)) {
       const name = typeof event === "object" && "type" in event ? `event: ${event.type}\n` : "";
       response.write(`${name}data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`);
     }
-    response.end();
+    if (!step.stall) response.end();
   }
 
   #next(protocol: Protocol, { headers }: IncomingMessage, path: string, raw: string, body: Body): Step {

@@ -27,7 +27,7 @@ export const chatCompletions: Protocol = {
   modelOf: (body) => body.model,
   effortOf: (body) => body.reasoning_effort,
   toolsOf: (body) => (body.tools ?? []).map((tool: Body) => tool.function.name),
-  events({ shell, text, model, truncated }, id, tools) {
+  events({ shell, text, reasoning, model, truncated, refused, deltas = [], ...reply }, id, tools) {
     const head = { id: `chatcmpl-${id}`, object: "chat.completion.chunk", created: 0, model };
     const chunk = (delta: object, finish_reason: string | null = null) => ({
       ...head,
@@ -46,11 +46,13 @@ export const chatCompletions: Protocol = {
       completion_tokens: REPLY_TOKENS.output,
       completion_tokens_details: { reasoning_tokens: REASONING_TOKENS },
       total_tokens: INPUT + REPLY_TOKENS.output,
+      ...reply.usage,
     };
     return [
-      chunk({ role: "assistant", content: text ?? "" }),
+      chunk({ role: "assistant", reasoning_content: reasoning, content: text ?? "" }),
+      ...deltas.map((delta) => chunk(delta)),
       ...(call ? [chunk({ tool_calls: [call] })] : []),
-      chunk({}, truncated ? "length" : ordinaryStop),
+      chunk({}, refused ? "content_filter" : truncated ? "length" : ordinaryStop),
       { ...head, choices: [], usage },
       "[DONE]",
     ];
@@ -60,6 +62,8 @@ export const chatCompletions: Protocol = {
 
 function itemEvents(item: Body, output_index: number): object[] {
   const at = { item_id: item.id, output_index };
+  if (item.type === "reasoning")
+    return ["added", "done"].map((stage) => ({ type: `response.output_item.${stage}`, output_index, item }));
   const [part] = item.content ?? [];
   const middle = part
     ? [
@@ -84,8 +88,14 @@ export const responses: Protocol = {
     (body.tools ?? body.input.flatMap((item: Body) => item.tools ?? []))
       .flatMap((tool: Body) => tool.tools ?? tool)
       .map((tool: Body) => tool.name ?? tool.type),
-  events({ shell, text, model, truncated }, id, tools) {
+  events({ shell, text, reasoning, model, truncated, refused }, id, tools) {
     const output: Body[] = [];
+    if (reasoning)
+      output.push({
+        type: "reasoning",
+        id: `rs_${id}`,
+        summary: [{ type: "summary_text", text: reasoning }],
+      });
     if (text) {
       const content = [{ type: "output_text", text, annotations: [] }];
       output.push({ type: "message", id: `msg_${id}`, role: "assistant", status: "completed", content });
@@ -98,7 +108,7 @@ export const responses: Protocol = {
       output.push({ ...ids, status: "completed", ...call });
     }
     const head = { id: `resp_${id}`, object: "response", created_at: 0, model };
-    const status = truncated ? "incomplete" : "completed";
+    const status = truncated || refused ? "incomplete" : "completed";
     const usage = {
       input_tokens: INPUT,
       input_tokens_details: { cached_tokens: REPLY_TOKENS.cacheRead },
@@ -106,7 +116,8 @@ export const responses: Protocol = {
       output_tokens_details: { reasoning_tokens: REASONING_TOKENS },
       total_tokens: INPUT + REPLY_TOKENS.output,
     };
-    const incomplete_details = truncated ? { reason: "max_output_tokens" } : null;
+    const incomplete_details =
+      status === "incomplete" ? { reason: refused ? "content_filter" : "max_output_tokens" } : null;
     return [
       { type: "response.created", response: { ...head, status: "in_progress", output: [] } },
       ...output.flatMap(itemEvents),

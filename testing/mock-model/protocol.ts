@@ -10,6 +10,12 @@ export interface Reply {
   model?: string;
   /** Stop at the output limit. */
   truncated?: boolean;
+  /** Stop with the maker's word for a refusal or a filter. */
+  refused?: boolean;
+  reasoning?: string;
+  /** For Chat Completions, whose servers differ: deltas to send first, and fields of the usage. */
+  deltas?: object[];
+  usage?: object;
 }
 
 // biome-ignore lint/suspicious/noExplicitAny: a request is whatever JSON a CLI sent
