@@ -1,4 +1,5 @@
 import { formatCount, formatDuration, formatScore } from "../base/format.js";
+import { type Forecast, totalOf } from "../harness/matrix/money.js";
 import type { Cell, CellState } from "../harness/matrix/progress.js";
 import type { MatrixOptions } from "../harness/matrix/run-matrix.js";
 import { LiveLines } from "./live-lines.js";
@@ -22,7 +23,27 @@ export function tally(cells: readonly Cell[]): string {
   const counts = new Map<CellState, number>();
   for (const { state } of cells) counts.set(state, (counts.get(state) ?? 0) + 1);
   const parts = [...counts].map(([state, count]) => `${count} ${state}`);
-  return `${cells.length} ${cells.length === 1 ? "run" : "runs"}: ${parts.join(", ")}.`;
+  const { tokens, costUsd, isPartial } = totalOf(cells);
+  const cost = costUsd === null ? "at an unknown cost" : `${isPartial ? "at least " : ""}${formatCost(costUsd)}`;
+  const total = tokens > 0 ? ` In all ${formatCount(tokens)} tokens, ${cost}.` : "";
+  return `${cells.length} ${cells.length === 1 ? "run" : "runs"}: ${parts.join(", ")}.${total}`;
+}
+
+export function describeForecast({ runs, agentHours, hours, costUsd }: Forecast, concurrency: number, unpriced: string[]): string {
+  const figure = (value: number) => formatCount(Math.ceil(value * 100) / 100);
+  const time =
+    agentHours === null || hours === null
+      ? 'Nothing limits the time: set "maxTime".'
+      : `At most ${figure(agentHours)} agent-hours, which take ${figure(hours)} h with ${concurrency} at a time, besides waits and the last proofs.`;
+  const cost =
+    costUsd === null
+      ? 'Nothing limits the cost: set "maxTotalCost".'
+      : `At most ${formatCost(costUsd)}, and the last call of each run that a limit stops.`;
+  const doubt =
+    costUsd !== null && unpriced.length > 0
+      ? [`That holds for ${unpriced.join(", ")} only if the agent reports its cost: add "prices".`]
+      : [];
+  return inert([`Still to run: ${runs}.`, time, cost, ...doubt].join("\n"));
 }
 
 export function printMatrix(cells: readonly Cell[]): void {

@@ -64,6 +64,7 @@ export class ClaudeCodeStream implements StreamReader {
   #saved: Record<string, ModelUsage> = {};
   #session?: string;
   #limitEndsAt?: number;
+  #wasRefused = false;
   /** Calls whose final counts the log has given. The output's are provisional. */
   readonly #logged = new Set<string>();
 
@@ -82,14 +83,17 @@ export class ClaudeCodeStream implements StreamReader {
     const call = callOf(line);
     yield* saidIn(line, call !== undefined);
     if (call) {
+      this.#wasRefused = false;
       // Before the first reply there may be nothing saved to resume.
       if (line.session_id) yield { type: "session", id: line.session_id };
       if (!line.parent_tool_use_id) yield { type: "served", model: call.model };
       if (!this.#logged.has(call.id)) yield call;
+    } else if (line.refused_message_id) {
+      this.#wasRefused = true;
+      yield* retrying(refused("refusal"));
     } else if (line.type === "user") {
       // Only a result shows that the reply with its call was whole.
-      if (line.refused_message_id) yield* retrying(refused("refusal"));
-      else if (!line.refusal_retry) yield ANSWERED;
+      if (!line.refusal_retry && !this.#wasRefused) yield ANSWERED;
     } else if (line.subtype === "api_retry") {
       const { error_status: status, retry_delay_ms: milliseconds = 0 } = line;
       yield* retrying(status ? endingOfError(`HTTP ${status}`, status) : NO_ANSWER, milliseconds / 1000);

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { TEXT_LANGUAGES } from "../../compilers/languages.js";
+import { tuningSchema } from "../agent/tuning.js";
 import { DURATION_ADVICE, parseDuration } from "../run/duration.js";
 
 const text = z.string().min(1);
@@ -22,6 +23,7 @@ const options = {
   baseUrl: text.optional(),
   login: z.boolean().optional(),
   prices: text.optional(),
+  ...tuningSchema.shape,
   command: text.optional(),
   submissions: text.optional(),
   env: z.array(text).optional(),
@@ -52,6 +54,7 @@ export const matrixFileSchema = z.strictObject({
     .min(1),
   repeats: z.int().positive().max(MOST_REPEATS).optional(),
   concurrency: z.int().positive().optional(),
+  maxTotalCost: z.number().positive().optional(),
   reportAt: z.array(duration).optional(),
   headlineAt: duration.optional(),
   ...options,

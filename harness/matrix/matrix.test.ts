@@ -7,7 +7,8 @@ import { temporaryFolder } from "../../testing/cli.js";
 import { RunRig, shell, testAgents } from "../../testing/run-rig.js";
 import { readRun } from "../run/read-run.js";
 import { localExecutor } from "./executor.js";
-import { readMatrix } from "./plan.js";
+import { forecastOf, totalOf } from "./money.js";
+import { freezePlan, readMatrix } from "./plan.js";
 import { SUITE_1 } from "./protocols.js";
 import { readMatrixFile } from "./read-file.js";
 import { resolvePlan } from "./resolve-plan.js";
@@ -16,10 +17,10 @@ import { runMatrix, skipRuns, surveyMatrix } from "./run-matrix.js";
 const rig = new RunRig();
 afterAll(() => rig.grader.close());
 
-async function resolved(content) {
+async function resolved(content, frozen) {
   const path = join(temporaryFolder(), "m.yaml");
   writeFileSync(path, typeof content === "string" ? content : JSON.stringify(content));
-  return resolvePlan(readMatrixFile(path), { ...testAgents, readPrices });
+  return resolvePlan(readMatrixFile(path), { ...testAgents, readPrices, frozen });
 }
 
 const matrixOf = (agents, rest = {}) => resolved({ tasks: ["color-hex"], sandbox: "none", agents, ...rest });
@@ -73,6 +74,9 @@ agents:
       "protocol: suite@1\nagents:\n  - agent: command\n    keepGoing: false",
       /line 4: suite@1 fixes "keepGoing"/,
     ],
+    ["protocol: suite@1\nmaxCost: 5\nagents: [command]", /line 2: suite@1 fixes "maxCost".*"maxTotalCost"/],
+    ["tasks: [color-hex]\nagents:\n  - { agent: basic, model: m, topP: 2 }", /line 3: "topP" is wrong/],
+    ["tasks: [color-hex]\nseed: 0\nagents: [{ agent: codex, model: m }]", /line 3: .*takes no --seed/],
     ["protocol: suite\nagents: [command]", /line 1: .*Did you mean "suite@1"/],
     ["tasks: [color-hex]\ntasks: [expf]", /line 2: this is not valid YAML/],
     ["", /line 1: the file must hold keys/],
@@ -86,6 +90,18 @@ agents:
       /hold a key/,
     );
     vi.unstubAllEnvs();
+  });
+
+  it("passes the settings of basic on", async () => {
+    const { plan } = await matrixOf([{ agent: "basic", model: "m", maxTurns: 9 }], { temperature: 0 });
+    expect(plan.runs[0].settings.agentOptions).toEqual({ temperature: 0, maxTurns: 9 });
+  });
+
+  it("still opens a plan of suite@1 that was frozen with a limit on cost", async () => {
+    const file = { protocol: "suite@1", agents: [{ agent: "command", command: "go" }] };
+    const { plan: frozen } = await resolved(file);
+    for (const { settings } of frozen.runs) settings.maxCostUsd = 5;
+    expect((await resolved({ ...file, maxCost: 5 }, frozen)).plan).toEqual(frozen);
   });
 
   it("finds suite@1 as it was published", async () => {
@@ -184,5 +200,62 @@ describe("running a matrix", () => {
     const matrix = await matrixOf([{ agent: "command", command: "true", env: ["NOT_SET_ANYWHERE"] }]);
     await expect(runMatrix(folder, matrix, { executor })).rejects.toThrow(/NOT_SET_ANYWHERE is not set/);
     expect(existsSync(folder)).toBe(false);
+  });
+});
+
+describe("the money of a matrix", () => {
+  const DOLLAR_A_TOKEN = { input: 1e6, output: 1e6 };
+  const call = { type: "call", id: "1", tokens: { input: 1, cacheRead: 0, cacheWrite: 0, output: 0 } };
+  const end = (ending) => ({ type: "end", ending });
+
+  function priced(models, command, rest = {}, frozen = undefined) {
+    const prices = join(temporaryFolder(), "prices.json");
+    writeFileSync(prices, JSON.stringify({ schema: 1, models }));
+    const agents = [{ agent: "streaming", model: "m1", command }];
+    return resolved({ tasks: ["color-hex"], sandbox: "none", agents, prices, ...rest }, frozen);
+  }
+
+  it("is forecast from the limits", async () => {
+    const forecast = async (limits, cap) => {
+      const { plan } = await priced({}, "true", { repeats: 3, ...limits });
+      return forecastOf(surveyMatrix(temporaryFolder(), plan), 2, cap);
+    };
+    const limits = { maxTime: "2h", maxCost: 10 };
+    expect(await forecast(limits)).toEqual({ runs: 3, agentHours: 6, hours: 4, costUsd: 30 });
+    expect(await forecast(limits, 25)).toMatchObject({ costUsd: 25 });
+    expect(await forecast({})).toEqual({ runs: 3, agentHours: null, hours: null, costUsd: null });
+  });
+
+  it("stops at the cap without cutting a run short, and goes on under a higher one", async () => {
+    const folder = temporaryFolder();
+    const spend = `if [ ! -e spent ]; then touch spent; ${shell.emit(call)}; case $PWD in *_2/*) sleep 1000;; esac; fi`;
+    const command = `${spend}; ${shell.emit(end({ kind: "finished" }))}`;
+    const matrix = await priced({ m1: DOLLAR_A_TOKEN }, command, { repeats: 3 });
+    const options = { executor: localExecutor(1, rig.options()), maxTotalCostUsd: 1.5 };
+    const capped = await runMatrix(folder, matrix, options);
+    expect(states(capped)).toEqual(["done", "unfinished", "planned"]);
+    expect(totalOf(capped)).toEqual({ tokens: 2, costUsd: 2, isPartial: false });
+    expect(states(await runMatrix(folder, matrix, options))).toEqual(states(capped));
+    const all = await runMatrix(folder, matrix, { ...options, maxTotalCostUsd: 9 });
+    expect([states(all), totalOf(all).costUsd]).toEqual([["done", "done", "done"], 3]);
+    await expect(runMatrix(temporaryFolder(), await priced({}, command), options)).rejects.toThrow(/"m1" has none/);
+  });
+
+  it("includes the attempts that were invalid", async () => {
+    const folder = temporaryFolder();
+    const matrix = await priced({ m1: DOLLAR_A_TOKEN }, shell.emit(call));
+    await runMatrix(folder, matrix, { executor });
+    expect(totalOf(await runMatrix(folder, matrix, { executor, retry: true })).costUsd).toBe(2);
+  });
+
+  it("lets the price file gain a model, and names a price that has changed", async () => {
+    const folder = temporaryFolder();
+    const { plan: frozen } = await priced({ m1: DOLLAR_A_TOKEN }, "true");
+    freezePlan(folder, frozen);
+    const survey = async (models, rest) => surveyMatrix(folder, (await priced(models, "true", rest, frozen)).plan);
+    const grown = { m1: DOLLAR_A_TOKEN, m2: DOLLAR_A_TOKEN };
+    expect(states(await survey(grown))).toEqual(["planned"]);
+    await expect(survey({ m1: { input: 7, output: 7 } })).rejects.toThrow(/"prices" was .*, and is .*"input":7/);
+    await expect(survey(grown, { maxCost: 3 })).rejects.toThrow(/"maxCost" was not set, and is 3/);
   });
 });

@@ -1,10 +1,14 @@
 import { messageOf } from "../../base/errors.js";
-import { totalTokens } from "../agent/usage.js";
-import { readRun } from "../run/read-run.js";
+import { totalTokens, type Usage } from "../agent/usage.js";
+import { type Run, readRun } from "../run/read-run.js";
 import type { RunStatus } from "../run/status.js";
 import { attemptsOf, isMatrixFolder, type Plan, type PlannedRun, readMatrix } from "./plan.js";
 
-export type CellState = "planned" | "unfinished" | "running" | "done" | "invalid" | "failed" | "skipped";
+export type CellState = "planned" | "unfinished" | "running" | "done" | "invalid" | "outage" | "failed" | "skipped";
+
+export interface Spent extends Pick<RunStatus, "tokens" | "costUsd"> {
+  costSource?: Usage["costSource"];
+}
 
 /** How far one planned run has come. */
 export interface Cell {
@@ -12,26 +16,36 @@ export interface Cell {
   state: CellState;
   /** How many attempts have a folder. */
   attempts: number;
-  status?: Pick<RunStatus, "seconds" | "best" | "pending" | "tokens" | "costUsd"> & Partial<RunStatus>;
-  /** Why it is invalid, failed or skipped. */
+  /** Of the last attempt. */
+  status?: Pick<RunStatus, "seconds" | "best" | "pending"> & Partial<RunStatus> & Spent & { activeSeconds?: number };
+  /** What the invalid attempts before it used. */
+  earlier: Spent[];
+  /** Why it is invalid, failed, skipped or ended by an outage. */
   reason?: string;
+}
+
+function spentBy({ usage }: Run): Spent {
+  const used = usage.at(-1);
+  return used ? { tokens: totalTokens(used.tokens), costUsd: used.costUsd, costSource: used.costSource } : { tokens: null, costUsd: null };
 }
 
 export function cellOf(folder: string, run: PlannedRun): Cell {
   const folders = attemptsOf(folder, run.id);
   const attempts = folders.length;
-  if (attempts === 0) return { run, state: "planned", attempts };
+  if (attempts === 0) return { run, state: "planned", attempts, earlier: [] };
   try {
-    const { complete, invalid, duration, best, pending, usage } = readRun(folders[attempts - 1]);
-    const used = usage.at(-1);
-    const spent = { tokens: used ? totalTokens(used.tokens) : null, costUsd: used?.costUsd ?? null };
-    const cell = { run, attempts, status: { seconds: duration.seconds, best, pending, ...spent } };
+    const runs = folders.map(readRun);
+    const last = runs[attempts - 1];
+    const { complete, resumable, invalid, duration, best, pending } = last;
+    const status = { ...duration, best, pending, ...spentBy(last) };
+    const cell = { run, attempts, status, earlier: runs.slice(0, -1).map(spentBy) };
     if (!complete) return { ...cell, state: "unfinished" };
+    if (resumable) return { ...cell, state: "outage", reason: invalid[0].detail };
     return invalid.length > 0
       ? { ...cell, state: "invalid", reason: invalid[0].detail }
       : { ...cell, state: "done" };
   } catch (error) {
-    return { run, state: "failed", attempts, reason: messageOf(error) };
+    return { run, state: "failed", attempts, earlier: [], reason: messageOf(error) };
   }
 }
 

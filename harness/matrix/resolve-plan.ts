@@ -4,6 +4,8 @@ import { UsageError } from "../../base/errors.js";
 import { canonicalJson, sha256 } from "../../base/hash.js";
 import { loadTask } from "../../tasks/machinery/load.js";
 import type { Task } from "../../tasks/machinery/task.js";
+import { isSameModel } from "../agent/model-names.js";
+import { tuningSchema } from "../agent/tuning.js";
 import type { Prices } from "../agent/usage.js";
 import type { RunSettings } from "../run/config.js";
 import { identityOf, slug } from "../run/create-run.js";
@@ -26,6 +28,9 @@ const PINNED = [
   "lang",
   "keepGoing",
   "maxTime",
+  "maxCost",
+  "maxTokens",
+  "maxTurns",
   "network",
 ];
 
@@ -33,6 +38,8 @@ export interface PlanTools extends Pick<Agents, "createAgent"> {
   readPrices(path: string): Prices;
   /** Gives the task of a name, and may draw it. By default, only tasks that ship and folders are known. */
   openTask?(reference: string): Promise<Task>;
+  /** The plan that the matrix's folder holds already. */
+  frozen?: Plan;
 }
 
 export interface ResolvedPlan {
@@ -49,7 +56,7 @@ async function located<T>(file: ReadMatrixFile, keys: KeyPath, work: () => T | P
   }
 }
 
-function protocolOf({ content, errorAt }: ReadMatrixFile): Protocol | undefined {
+function protocolOf({ content, errorAt }: ReadMatrixFile, frozen?: Plan): Protocol | undefined {
   if (content.protocol === undefined) return undefined;
   const protocol = PROTOCOLS.find(({ name }) => name === content.protocol);
   if (!protocol) {
@@ -59,11 +66,14 @@ function protocolOf({ content, errorAt }: ReadMatrixFile): Protocol | undefined 
     );
     throw errorAt(["protocol"], `there is no protocol "${content.protocol}". Did you mean "${nearest}"?`);
   }
+  // A plan that was frozen with a limit on cost can still be finished.
+  const hasCost = frozen?.protocol === protocol.name && frozen.runs.some(({ settings }) => settings.maxCostUsd);
   const levels: [KeyPath, object][] = content.agents.map((entry, index) => [["agents", index], entry]);
   for (const [keys, level] of [[[], content], ...levels] as typeof levels) {
-    const key = PINNED.find((pinned) => pinned in level);
-    if (key)
-      throw errorAt([...keys, key], `${protocol.name} fixes "${key}". Leave out the key, or the protocol.`);
+    const key = PINNED.find((pinned) => pinned in level && !(hasCost && pinned === "maxCost"));
+    if (!key) continue;
+    const instead = key === "maxCost" ? ' "maxTotalCost" caps the matrix without cutting a run short.' : "";
+    throw errorAt([...keys, key], `${protocol.name} fixes "${key}". Leave out the key, or the protocol.${instead}`);
   }
   return protocol;
 }
@@ -95,6 +105,21 @@ function axis(levels: Partial<AgentEntry>[], key: "model" | "effort"): (string |
   return given.find((values) => values.length > 0) ?? [undefined];
 }
 
+/** The prices of a run's model, or of those that its alias may stand for. */
+export function pricesInUse({ model, agentOptions: { prices } }: RunSettings): Prices | undefined {
+  const isUsed = (name: string) => model !== null && (isSameModel(name, model) || isSameModel(model, name));
+  return prices && Object.fromEntries(Object.entries(prices).filter(([name]) => isUsed(name)));
+}
+
+/** A price file is shared, and grows. While a run's own model costs the same, the run stays as it was frozen. */
+function withFrozenPrices(settings: RunSettings, frozen?: Plan): RunSettings {
+  const inUse = (each: RunSettings) =>
+    canonicalJson({ ...each, agentOptions: { ...each.agentOptions, prices: pricesInUse(each) ?? null } });
+  const wanted = inUse(settings);
+  const twin = frozen?.runs.find((run) => run.settings.model === settings.model && inUse(run.settings) === wanted);
+  return twin?.settings ?? settings;
+}
+
 function settingsOf(
   file: ReadMatrixFile,
   task: Task,
@@ -111,13 +136,14 @@ function settingsOf(
   const chosen = { ...rest, language, maxSeconds, maxCostUsd, maxIdleSeconds, ...protocol?.settings };
   const options = {
     ...{ agent, baseUrl, login, command, env, allowHosts },
+    ...tuningSchema.parse(rest),
     submissions: submissions && beside(submissions),
     mounts: mounts?.map(beside),
     prices: prices === undefined ? undefined : tools.readPrices(beside(prices)),
   };
   return axis([entry, file.content], "model").flatMap((model) =>
     axis([entry, file.content], "effort").map((effort) =>
-      settingsFrom(task, { ...options, model, effort }, chosen),
+      withFrozenPrices(settingsFrom(task, { ...options, model, effort }, chosen), tools.frozen),
     ),
   );
 }
@@ -151,7 +177,7 @@ async function contendersOf(file: ReadMatrixFile, task: Task, tools: PlanTools, 
 /** Turns a matrix file into a plan that leaves nothing open. */
 export async function resolvePlan(file: ReadMatrixFile, tools: PlanTools): Promise<ResolvedPlan> {
   const { repeats, reportAt = [], headlineAt } = file.content;
-  const protocol = protocolOf(file);
+  const protocol = protocolOf(file, tools.frozen);
   const tasks = await tasksOf(file, tools, protocol);
   const cells: [Task, Map<string, RunSettings>][] = [];
   for (const task of tasks) cells.push([task, await contendersOf(file, task, tools, protocol)]);

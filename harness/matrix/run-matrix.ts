@@ -7,32 +7,52 @@ import { canonicalJson } from "../../base/hash.js";
 import type { Task } from "../../tasks/machinery/task.js";
 import { lockFolder } from "../run/lock.js";
 import type { RunExecutor } from "./executor.js";
+import { requireKnownCosts, totalOf } from "./money.js";
 import {
   attemptFolder,
   freezePlan,
   isMatrixFolder,
   type Plan,
+  type PlannedRun,
   planHash,
   readMatrix,
   stateReason,
 } from "./plan.js";
 import { type Cell, cellOf, cellsOf, isDue } from "./progress.js";
-import type { ResolvedPlan } from "./resolve-plan.js";
+import { pricesInUse, type ResolvedPlan } from "./resolve-plan.js";
 
 export interface MatrixOptions {
   executor: RunExecutor;
   /** Also run what was skipped, and once more what was invalid. The invalid attempts stay. */
   retry?: boolean;
+  /** For all attempts together. Runs that are under way when it is reached are left unfinished. */
+  maxTotalCostUsd?: number;
   signal?: AbortSignal;
   /** Called whenever a cell changes. */
   onChange?(cells: readonly Cell[], changed: Cell): void;
   onNotice?(text: string): void;
 }
 
+/** A run's settings under the names that they have in a matrix file. */
+function keysOf({ task, settings }: PlannedRun): Record<string, unknown> {
+  const { agentOptions, language, maxSeconds, maxCostUsd, maxIdleSeconds, ...rest } = settings;
+  const renamed = { lang: language, maxTime: maxSeconds, maxCost: maxCostUsd, maxIdle: maxIdleSeconds };
+  return { task, ...rest, ...renamed, ...agentOptions, prices: pricesInUse(settings) };
+}
+
+function textOf(value: unknown): string {
+  return value === undefined || value === null ? "not set" : canonicalJson(value);
+}
+
 function difference(frozen: Plan, plan: Plan): string {
-  const before = new Map(frozen.runs.map((run) => [run.id, canonicalJson(run)]));
-  const changed = plan.runs.find((run) => before.get(run.id) !== canonicalJson(run));
-  if (changed) return `${changed.id} is ${before.has(changed.id) ? "set up differently" : "new"}`;
+  const before = new Map(frozen.runs.map((run) => [run.id, run]));
+  for (const run of plan.runs) {
+    const old = before.get(run.id);
+    if (!old) return `${run.id} is new`;
+    const [was, is] = [old, run].map(keysOf);
+    const key = Object.keys({ ...was, ...is }).find((key) => textOf(was[key]) !== textOf(is[key]));
+    if (key) return `${run.id} is set up differently: "${key}" was ${textOf(was[key])}, and is ${textOf(is[key])}`;
+  }
   return plan.runs.length < frozen.runs.length
     ? "it has fewer runs"
     : "its order or its reporting times differ";
@@ -98,8 +118,11 @@ export async function runMatrix(
   { plan, tasks }: ResolvedPlan,
   options: MatrixOptions,
 ): Promise<Cell[]> {
-  const { executor, retry = false, signal, onChange, onNotice } = options;
+  const { executor, retry = false, maxTotalCostUsd, onChange, onNotice } = options;
+  const cap = new AbortController();
+  const signal = AbortSignal.any([cap.signal, ...(options.signal ? [options.signal] : [])]);
   const due = surveyMatrix(folder, plan).filter((cell) => isDue(cell, retry));
+  if (maxTotalCostUsd !== undefined) requireKnownCosts(due);
   for (const settings of new Map(
     due.map(({ run }) => [canonicalJson(run.settings), run.settings]),
   ).values()) {
@@ -108,13 +131,17 @@ export async function runMatrix(
 
   return withFrozenPlan(folder, plan, async (cells) => {
     const planSha256 = readMatrix(folder).sha256;
+    const keepCap = () => {
+      if (maxTotalCostUsd !== undefined && (totalOf(cells).costUsd ?? 0) >= maxTotalCostUsd) cap.abort();
+    };
     const update = (cell: Cell, change: Partial<Cell>) => {
       Object.assign(cell, change);
+      keepCap();
       onChange?.(cells, cell);
     };
 
     async function attempt(cell: Cell): Promise<void> {
-      if (signal?.aborted) return;
+      if (signal.aborted) return;
       const { id, repeat, settings, task } = cell.run;
       const number = cell.state === "invalid" ? cell.attempts + 1 : Math.max(1, cell.attempts);
       const job = {
@@ -123,6 +150,9 @@ export async function runMatrix(
         matrix: { planSha256, id, repeat, protocol: plan.protocol },
         folder: attemptFolder(folder, id, number),
       };
+      if (cell.state === "invalid" && cell.status) {
+        Object.assign(cell, { earlier: [...cell.earlier, cell.status], status: undefined });
+      }
       update(cell, { state: "running", reason: undefined });
       try {
         stateReason(folder, id, null);
@@ -133,18 +163,20 @@ export async function runMatrix(
         });
         update(cell, cellOf(folder, cell.run));
       } catch (error) {
-        if (signal?.aborted) return;
+        if (options.signal?.aborted) return;
+        if (cap.signal.aborted) return update(cell, cellOf(folder, cell.run));
         update(cell, { ...cellOf(folder, cell.run), state: "failed", reason: messageOf(error) });
         stateReason(folder, id, `It failed: ${messageOf(error)}`);
       }
     }
 
-    if (signal) setMaxListeners(0, signal);
+    keepCap();
+    setMaxListeners(0, signal);
     const limit = pLimit(executor.concurrency);
     const outcomes = await Promise.allSettled(
       cells.filter((cell) => isDue(cell, retry)).map((cell) => limit(attempt, cell)),
     );
-    signal?.throwIfAborted();
+    options.signal?.throwIfAborted();
     for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
     return cells;
   });

@@ -73,6 +73,14 @@ describe("budgets", () => {
     expect(kinds(run)).toEqual(expect.arrayContaining(["budget", "budget-reached"]));
   });
 
+  it.each([
+    ["the model's reply", []],
+    ["the command `make`", [{ type: "said", said: { kind: "command", text: "make", call: "1" } }]],
+  ])("says that a run which ended idle was waiting for %s", async (what, events) => {
+    const run = await streaming([emit(session, ...events), "sleep 1000"], { maxIdleSeconds: 3 });
+    expect(run.disclosures).toContainEqual({ kind: "idle", detail: expect.stringContaining(what) });
+  });
+
   it("reads times as people write them", () => {
     expect(["90", "1.5s", "15m", "1h30m", "2h 5min"].map(parseDuration)).toEqual([90, 1.5, 900, 5400, 7500]);
     for (const text of ["", "0", "-1", "5ms", "h", "1h30", "soon"])

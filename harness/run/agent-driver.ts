@@ -47,6 +47,8 @@ export class AgentDriver {
   #awaited?: Awaited;
   /** The active time when the agent last said something, or met a setback. */
   #lastSign = 0;
+  /** The setback that the agent has met in this turn since then. */
+  #lastOfTurn?: Setback;
 
   constructor(recorder: Recorder, setup: AgentSetup) {
     this.#recorder = recorder;
@@ -144,6 +146,7 @@ export class AgentDriver {
     this.#recorder.record({ type: "turn-started", prompt });
     const transcript = new Transcript(this.#recorder);
     this.#lastSign = this.#active();
+    this.#lastOfTurn = undefined;
     this.#awaited = new Awaited(this.#lastSign);
     try {
       const turn = {
@@ -172,8 +175,9 @@ export class AgentDriver {
   #judge(ending: Ending, gaveUp: AbortSignal): Ending {
     if (ending.kind === "stopped" && gaveUp.aborted) return { kind: "setback", ...gaveUp.reason };
     if (ending.kind === "finished") this.#setbacks.answered();
-    if (ending.kind === "setback") this.#meet(ending);
-    else this.#setup.budget.isHeld = false;
+    if (ending.kind !== "setback") this.#setup.budget.isHeld = false;
+    // Some CLIs tell of their last failed call twice: when it fails, and as they give up.
+    else if (ending.cause !== this.#lastOfTurn?.cause) this.#meet(ending);
     if (ending.kind !== "rate-limited" || !ending.isUnexplained) return ending;
     const detail = `${ending.detail}. The CLI hides the reason, which may be a request too large for the account.`;
     this.#setbacks.add({ cause: "outage", detail }, this.#recorder.clock.now().seconds);
@@ -213,6 +217,7 @@ export class AgentDriver {
     const recorder = this.#recorder;
     const words = `${RULES[setback.cause].what}: ${setback.detail}`;
     this.#setbacks.add(setback, recorder.clock.now().seconds);
+    this.#lastOfTurn = setback;
     this.#setup.budget.isHeld = true;
     recorder.takeBack(this.#lastSign);
     recorder.startWait(words);
@@ -284,6 +289,7 @@ export class AgentDriver {
   }
 
   #noteSign(): void {
+    this.#lastOfTurn = undefined;
     this.#lastSign = this.#active();
     this.#setup.budget.isHeld = false;
   }
