@@ -25,7 +25,7 @@ const textsOf = (run, kind) =>
 describe.runIf(canRun)("a refusal", () => {
   const REFUSED = { text: "I will", shell: "touch refused", refused: true };
 
-  it.each([basicMessages, basicResponses, basicChat, claudeCode, codex, gemini, opencodeCustom])(
+  it.each([basicMessages, basicResponses, claudeCode, codex, gemini, opencodeCustom])(
     "is disclosed under $agent with $model, and the conversation goes on",
     async (subject) => {
       const rig = new MockRun(subject, [WORK, REFUSED, DONE]);
@@ -44,6 +44,7 @@ describe.runIf(canRun)("a refusal", () => {
     const run = await rig.finish();
     expect([causes(run), run.resumable]).toEqual([["refused"], false]);
     expect(rig.mock.requests.length).toBeGreaterThanOrEqual(5);
+    if (subject === basicChat) expect(existsSync(join(rig.folder, "workspace/refused"))).toBe(false);
   });
 });
 
@@ -129,6 +130,16 @@ describe.runIf(canRun)("a server of Chat Completions", () => {
     expect(rig.mock.requests[1].body).not.toContain("cache_control");
     expect(textsOf(run, "reasoning")).toEqual(["Two calls."]);
     expect(disclosed(run, "prompt-cut")).toMatch(/1,024.*OLLAMA_CONTEXT_LENGTH/);
+  });
+
+  it("may be llama.cpp, which answers with its file's name, and drops a tool that the template lacks", async () => {
+    const rig = new MockRun(basicChat, [{ ...DONE, model: "Local-Model-7B-Q8_0.gguf" }]);
+    rig.mock.headers.server = "llama.cpp";
+    rig.mock.pages.set("/props", { chat_template_caps: { supports_tools: false } });
+    const { invalid } = await rig.finish();
+    expect(invalid).toEqual([
+      { cause: "agent-error", detail: expect.stringContaining("--chat-template-file") },
+    ]);
   });
 
   it("may be OpenRouter, with its own names, reasoning, cache and errors", async () => {

@@ -57,7 +57,7 @@ it("does not believe the price that Claude Code guesses for a model that it does
 });
 
 it("reports the waits of a CLI that retries by itself", () => {
-  expect(replay("claude-code", "rate-limit").events).toEqual([
+  expect(replay("claude-code", "rate-limit").events.filter(({ type }) => type !== "said")).toEqual([
     { type: "wait", seconds: 1.018, reason: "HTTP 429" },
   ]);
   const errors = "Attempt 2 failed with status 429. Retrying with backoff...";

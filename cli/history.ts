@@ -24,7 +24,8 @@ function historyOfRun(run: Run, options: { json?: boolean }): void {
   const { name: task, version: taskVersion, digest: taskDigest } = run.config.task;
   const best = run.points.at(-1)?.submission ?? null;
   const versions = run.submissions.map(({ submission, ...rest }) => ({ number: submission, ...rest }));
-  if (options.json) printJson({ schema: 1, task, taskVersion, taskDigest, best, bestProven: best, current: [], versions });
+  if (options.json)
+    printJson({ schema: 1, task, taskVersion, taskDigest, best, bestProven: best, current: [], versions });
   else if (versions.length === 0) console.log("The run has no submission.");
   else {
     const rows = versions.map((version) =>

@@ -34,6 +34,11 @@ it("lists and compares a run's submissions", async () => {
   const run = made();
   expect((await jbench(["history", run])).stdout).toMatch(/1 +\+1\.0000 .* proven .* best\n +2 +wrong/);
   expect((await jbench(["diff", run])).stdout).toContain("-// start\n+// submission 1,");
-  expect((await jbench(["diff", run, "1", "last"])).stdout).toMatch(/-\/\/ submission 1,.*\n\+\/\/ submission 2,/);
-  expect(await jbench(["diff", run, "7"])).toMatchObject({ status: 2, stderr: expect.stringContaining("no submission 7") });
+  expect((await jbench(["diff", run, "1", "last"])).stdout).toMatch(
+    /-\/\/ submission 1,.*\n\+\/\/ submission 2,/,
+  );
+  expect(await jbench(["diff", run, "7"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("no submission 7"),
+  });
 });

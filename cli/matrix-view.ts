@@ -24,12 +24,17 @@ export function tally(cells: readonly Cell[]): string {
   for (const { state } of cells) counts.set(state, (counts.get(state) ?? 0) + 1);
   const parts = [...counts].map(([state, count]) => `${count} ${state}`);
   const { tokens, costUsd, isPartial } = totalOf(cells);
-  const cost = costUsd === null ? "at an unknown cost" : `${isPartial ? "at least " : ""}${formatCost(costUsd)}`;
+  const cost =
+    costUsd === null ? "at an unknown cost" : `${isPartial ? "at least " : ""}${formatCost(costUsd)}`;
   const total = tokens > 0 ? ` In all ${formatCount(tokens)} tokens, ${cost}.` : "";
   return `${cells.length} ${cells.length === 1 ? "run" : "runs"}: ${parts.join(", ")}.${total}`;
 }
 
-export function describeForecast({ runs, agentHours, hours, costUsd }: Forecast, concurrency: number, unpriced: string[]): string {
+export function describeForecast(
+  { runs, agentHours, hours, costUsd }: Forecast,
+  concurrency: number,
+  unpriced: string[],
+): string {
   const figure = (value: number) => formatCount(Math.ceil(value * 100) / 100);
   const time =
     agentHours === null || hours === null

@@ -37,7 +37,11 @@ export function define(command: Command): void {
     .option("--out <folder>", "where to keep the plan and its runs (default: runs/ and the file's name)")
     .option("--dry-run", "show what is missing of the plan, its hours and its most cost, and change nothing")
     .option("--concurrency <count>", "how many runs at a time (default: the file's, or 1)", positiveInteger)
-    .option("--max-total-cost <dollars>", "stop when all runs together have cost this (default: the file's)", dollars)
+    .option(
+      "--max-total-cost <dollars>",
+      "stop when all runs together have cost this (default: the file's)",
+      dollars,
+    )
     .addOption(
       redisOption("have the workers of this Redis do the runs, by default as many at a time as they take"),
     )
@@ -65,7 +69,9 @@ async function matrix(path: string, flags: Flags): Promise<void> {
   const concurrency = flags.concurrency ?? file.content.concurrency;
   const maxTotalCostUsd = flags.maxTotalCost ?? file.content.maxTotalCost;
   if (maxTotalCostUsd !== undefined && flags.redis !== undefined) {
-    throw new UsageError('A worker finishes any run that it has begun, so a cap on the total cannot be kept with --redis. Leave out the one or the other.');
+    throw new UsageError(
+      "A worker finishes any run that it has begun, so a cap on the total cannot be kept with --redis. Leave out the one or the other.",
+    );
   }
   const dueOf = (cells: Cell[]) => cells.filter((cell) => isDue(cell, retry ?? false));
   const dollarsLeft = (cells: Cell[]) => (maxTotalCostUsd ?? Infinity) - (totalOf(cells).costUsd ?? 0);
@@ -80,7 +86,8 @@ async function matrix(path: string, flags: Flags): Promise<void> {
     const due = dueOf(cells);
     const forecast = forecastOf(due, concurrency ?? 1, dollarsLeft(cells));
     const money = { total: totalOf(cells), maxTotalCostUsd: maxTotalCostUsd ?? null, forecast };
-    if (flags.json) return printJson({ schema: 1, folder, planSha256: planHash(plan), ...plan, runs, ...money });
+    if (flags.json)
+      return printJson({ schema: 1, folder, planSha256: planHash(plan), ...plan, runs, ...money });
     printMatrix(cells);
     if (dryRun && due.length > 0) console.log(describeForecast(forecast, concurrency ?? 1, unpriced(due)));
     console.log(`Plan ${planHash(plan).slice(0, 12)}. ${advice}`);
@@ -99,9 +106,11 @@ async function matrix(path: string, flags: Flags): Promise<void> {
       runMatrix(folder, resolved, { ...view, executor, retry, maxTotalCostUsd, signal }),
     );
     const isCapped = dollarsLeft(cells) <= 0 && cells.some((cell) => isDue(cell, false));
-    if (isCapped) printNotice(`The cap of $${maxTotalCostUsd} was reached. Raise it, and run this again to go on.`);
+    if (isCapped)
+      printNotice(`The cap of $${maxTotalCostUsd} was reached. Raise it, and run this again to go on.`);
     report(cells, `See the results with \`jbench compare ${shellWord(folder)}\`.`);
-    if (isCapped || cells.some(({ state }) => state === "invalid" || state === "outage")) process.exitCode = 1;
+    if (isCapped || cells.some(({ state }) => state === "invalid" || state === "outage"))
+      process.exitCode = 1;
     if (cells.some(({ state }) => state === "failed")) process.exitCode = 3;
   }).finally(() => remote?.close());
 }

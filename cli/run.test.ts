@@ -66,3 +66,14 @@ it("writes nothing for a dry run or a refused one, and runs a matrix", async () 
   const outcome = await jbenchJson(["matrix", "m.yaml"], { cwd });
   expect(outcome).toMatchObject({ status: 0, folder: "runs/m", runs: [{ state: "done", best: 0 }] });
 });
+
+it("gives the hours and the most cost of a matrix before it is run", async () => {
+  const cwd = temporaryFolder();
+  const file =
+    "tasks: [color-hex]\nrepeats: 3\nmaxTime: 30m\nmaxCost: 4\nagents: [{ agent: basic, model: m }]";
+  writeFileSync(join(cwd, "m.yaml"), file);
+  const { stdout } = await jbench(["matrix", "m.yaml", "--dry-run", "--concurrency", "2"], { cwd });
+  expect(stdout).toMatch(
+    /1\.5 agent-hours, which take 1 h.*\nAt most \$12\.00.*\n.*for m only if the agent reports/,
+  );
+});

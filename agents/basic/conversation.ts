@@ -18,6 +18,7 @@ interface Saved {
   messages: unknown[];
   /** The end of the conversation as plain text. */
   latest: string;
+  hasActed?: boolean;
   used?: { turns: number; tokens: number };
 }
 
@@ -51,6 +52,11 @@ export class Conversation {
     return this.#saved.used ?? { turns: 0, tokens: 0 };
   }
 
+  /** Whether the model has ever called its tool. */
+  get hasActed(): boolean {
+    return this.#saved.hasActed ?? false;
+  }
+
   count(tokens?: Tokens): void {
     const { used } = this;
     this.#saved.used = { turns: used.turns + 1, tokens: used.tokens + (tokens ? totalTokens(tokens) : 0) };
@@ -62,6 +68,7 @@ export class Conversation {
   }
 
   addStep(answer: Answer<unknown>, results: { id: string; command: string; output: string }[]): void {
+    this.#saved.hasActed ||= results.length > 0;
     const text = [answer.text, ...results.map(({ command, output }) => `$ ${command}\n${output}`)].join("\n");
     this.#add([...answer.messages, ...(results.length > 0 ? this.#api.results(results) : [])], `${text}\n`);
   }

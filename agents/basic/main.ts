@@ -5,6 +5,7 @@ import { json } from "node:stream/consumers";
 import { messageOf } from "../../base/errors.js";
 import { end, failed } from "../endings.js";
 import { Conversation } from "./conversation.js";
+import { LlamaCppCheck } from "./llama-cpp.js";
 import { work } from "./loop.js";
 import type { Job, ModelApi } from "./model-api.js";
 import { Patience } from "./patience.js";
@@ -28,19 +29,22 @@ const apiKey = process.env[job.keyVariable];
 delete process.env[job.keyVariable];
 
 const patience = new Patience(job);
+const llamaCpp = new LlamaCppCheck(patience.fetch);
 
 try {
   const api: ModelApi = (await APIS[job.api]()).connect(job, {
     apiKey,
     baseURL: job.baseUrl,
-    fetch: patience.fetch,
+    fetch: llamaCpp.fetch,
     // The loop retries, so that each wait is recorded.
     maxRetries: 0,
     timeout: TIMEOUT_MS,
   });
   const conversation = new Conversation(api, join(homedir(), ".jbench/basic"), job.prompt, job.session);
   print({ type: "session", id: conversation.id });
-  print(end(await work(job, api, conversation, patience)));
+  const ending = await work(job, api, conversation, patience);
+  const fault = conversation.hasActed ? undefined : await llamaCpp.fault(job.baseUrl, apiKey);
+  print(end(fault ?? ending));
 } catch (error) {
   print(end(failed("agent-error", messageOf(error))));
 }

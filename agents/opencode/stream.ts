@@ -70,7 +70,7 @@ export class OpenCodeStream implements StreamReader {
       case "jbench_step":
         yield callOf(part);
         // After a stream without an end, OpenCode asks again at once, and for ever.
-        if (isCut(part.reason)) yield* retrying(CUT);
+        if (isCut(part)) yield* retrying(CUT);
         else if (part.reason !== "content-filter") yield ANSWERED;
         break;
       case "step_start":
@@ -86,7 +86,7 @@ export class OpenCodeStream implements StreamReader {
         yield callOf(part);
         yield {
           type: "end",
-          ending: this.#error ?? this.#endingAfter(part.reason),
+          ending: this.#error ?? this.#endingAfter(part),
           exitCode: this.#exitCode,
         };
         break;
@@ -114,17 +114,19 @@ export class OpenCodeStream implements StreamReader {
   }
 
   /** There is no closing event, so each step says how the turn ends if that step is the last. */
-  #endingAfter(reason?: string): Ending {
+  #endingAfter(part: Part): Ending {
+    const { reason } = part;
     if (reason === "length") return TRUNCATED;
     if (reason === "content-filter") return refused(reason);
-    if (isCut(reason)) return CUT;
+    if (isCut(part)) return CUT;
     if (reason === "stop") return this.#spoke ? FINISHED : EMPTY_REPLY;
     return failed("dead-stream", `OpenCode ended after a step whose reason was "${reason}".`);
   }
 }
 
-function isCut(reason?: string): boolean {
-  return reason === "unknown" || reason === "other" || reason === "error";
+/** The counts come last, so a stream that has them was whole, whatever odd reason its server gave. */
+function isCut({ reason = "", tokens }: Part): boolean {
+  return reason === "error" || (["unknown", "other"].includes(reason) && !tokens?.output);
 }
 
 function callOf({

@@ -12,11 +12,15 @@ const ALIASES = new Map([
   ["auto", ["gemini"]],
 ]);
 
-function parse(model: string): { words: string[]; version: string; snapshot?: string } {
-  const name = model
+function bareName(model: string): string {
+  return model
     .toLowerCase()
     .replace(/^.*\/|^(messages|responses|chat):/, "")
     .replace(DECORATION, "");
+}
+
+function parse(model: string): { words: string[]; version: string; snapshot?: string } {
+  const name = bareName(model);
   const parts = name.replace(SNAPSHOT, "").split(/[-.]/);
   const isNumber = (part: string) => /^\d+$/.test(part);
   return {
@@ -26,6 +30,11 @@ function parse(model: string): { words: string[]; version: string; snapshot?: st
   };
 }
 
+/** A name's letters and numbers, so that one can be sought in another: "qwen3:32b" is "-qwen3-32b-". */
+function runOf(model: string): string {
+  return `-${bareName(model).replace(/[-_: ]+|\.(?!\d)/g, "-")}-`;
+}
+
 /**
  * Whether `served` is the model that was asked for. A name stands for any of its dated snapshots, with or without
  * the prefix of a provider or an API, and wherever its version stands among its words. A name without a digit,
@@ -33,6 +42,8 @@ function parse(model: string): { words: string[]; version: string; snapshot?: st
  */
 export function isSameModel(asked: string, served: string): boolean {
   const [a, b] = [parse(asked), parse(served)];
+  // llama.cpp answers with the name of its file, whatever was asked for. That adds words, and the quantization.
+  if (/\.gguf$/i.test(served) && runOf(served).includes(runOf(asked))) return true;
   const name = a.words.join("-");
   if (a.version === "" && !a.snapshot && !/\d/.test(name)) {
     const has = (word: string) => b.words.includes(word);

@@ -4,6 +4,7 @@ import { afterAll, describe, expect, it, vi } from "vitest";
 import { readPrices } from "../../agents/prices.js";
 import { canonicalJson, sha256 } from "../../base/hash.js";
 import { temporaryFolder } from "../../testing/cli.js";
+import { forgeRun } from "../../testing/make-run.js";
 import { RunRig, shell, testAgents } from "../../testing/run-rig.js";
 import { readRun } from "../run/read-run.js";
 import { localExecutor } from "./executor.js";
@@ -195,6 +196,20 @@ describe("running a matrix", () => {
     ]);
   });
 
+  it("resumes, in its own folder, a run that an outage ended", async () => {
+    const folder = temporaryFolder();
+    const matrix = await matrixOf([{ agent: "command", command: "true" }]);
+    await runMatrix(folder, matrix, { executor });
+    const [run] = readMatrix(folder).entries[0].folders;
+    forgeRun(run, (rows) => {
+      const ended = rows.find(({ type }) => type === "turn-ended");
+      const invalid = { ...ended, type: "invalid", cause: "outage", detail: "500", resumable: true };
+      rows.splice(rows.indexOf(ended), 1, invalid);
+    });
+    expect(states(surveyMatrix(folder, matrix.plan))).toEqual(["outage"]);
+    expect(await runMatrix(folder, matrix, { executor })).toMatchObject([{ state: "done", attempts: 1 }]);
+  });
+
   it("writes nothing if an agent cannot start", async () => {
     const folder = join(temporaryFolder(), "out");
     const matrix = await matrixOf([{ agent: "command", command: "true", env: ["NOT_SET_ANYWHERE"] }]);
@@ -238,7 +253,9 @@ describe("the money of a matrix", () => {
     expect(states(await runMatrix(folder, matrix, options))).toEqual(states(capped));
     const all = await runMatrix(folder, matrix, { ...options, maxTotalCostUsd: 9 });
     expect([states(all), totalOf(all).costUsd]).toEqual([["done", "done", "done"], 3]);
-    await expect(runMatrix(temporaryFolder(), await priced({}, command), options)).rejects.toThrow(/"m1" has none/);
+    await expect(runMatrix(temporaryFolder(), await priced({}, command), options)).rejects.toThrow(
+      /"m1" has none/,
+    );
   });
 
   it("includes the attempts that were invalid", async () => {
@@ -252,10 +269,13 @@ describe("the money of a matrix", () => {
     const folder = temporaryFolder();
     const { plan: frozen } = await priced({ m1: DOLLAR_A_TOKEN }, "true");
     freezePlan(folder, frozen);
-    const survey = async (models, rest) => surveyMatrix(folder, (await priced(models, "true", rest, frozen)).plan);
+    const survey = async (models, rest) =>
+      surveyMatrix(folder, (await priced(models, "true", rest, frozen)).plan);
     const grown = { m1: DOLLAR_A_TOKEN, m2: DOLLAR_A_TOKEN };
     expect(states(await survey(grown))).toEqual(["planned"]);
-    await expect(survey({ m1: { input: 7, output: 7 } })).rejects.toThrow(/"prices" was .*, and is .*"input":7/);
+    await expect(survey({ m1: { input: 7, output: 7 } })).rejects.toThrow(
+      /"prices" was .*, and is .*"input":7/,
+    );
     await expect(survey(grown, { maxCost: 3 })).rejects.toThrow(/"maxCost" was not set, and is 3/);
   });
 });

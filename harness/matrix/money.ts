@@ -28,7 +28,9 @@ export function totalOf(cells: readonly Cell[]): Total {
   return {
     tokens: sum(used.map(({ tokens }) => tokens ?? 0)),
     costUsd: costs.length > 0 ? sum(costs) : null,
-    isPartial: used.some(({ tokens, costUsd, costSource }) => costSource === "partial" || (tokens && costUsd === null)),
+    isPartial: used.some(
+      ({ tokens, costUsd, costSource }) => costSource === "partial" || (tokens && costUsd === null),
+    ),
   };
 }
 
@@ -70,6 +72,8 @@ export function requireKnownCosts(due: readonly Cell[]): void {
     );
   }
   if (due.some(({ run }) => run.settings.agent === "command" && !run.settings.scripted)) {
-    throw new UsageError("The command agent reports no cost, so a cap cannot be kept. Leave out the one or the other.");
+    throw new UsageError(
+      "The command agent reports no cost, so a cap cannot be kept. Leave out the one or the other.",
+    );
   }
 }

@@ -4,7 +4,8 @@ import { type Run, readRun } from "../run/read-run.js";
 import type { RunStatus } from "../run/status.js";
 import { attemptsOf, isMatrixFolder, type Plan, type PlannedRun, readMatrix } from "./plan.js";
 
-export type CellState = "planned" | "unfinished" | "running" | "done" | "invalid" | "outage" | "failed" | "skipped";
+export type CellState =
+  "planned" | "unfinished" | "running" | "done" | "invalid" | "outage" | "failed" | "skipped";
 
 export interface Spent extends Pick<RunStatus, "tokens" | "costUsd"> {
   costSource?: Usage["costSource"];
@@ -17,7 +18,9 @@ export interface Cell {
   /** How many attempts have a folder. */
   attempts: number;
   /** Of the last attempt. */
-  status?: Pick<RunStatus, "seconds" | "best" | "pending"> & Partial<RunStatus> & Spent & { activeSeconds?: number };
+  status?: Pick<RunStatus, "seconds" | "best" | "pending"> &
+    Partial<RunStatus> &
+    Spent & { activeSeconds?: number };
   /** What the invalid attempts before it used. */
   earlier: Spent[];
   /** Why it is invalid, failed, skipped or ended by an outage. */
@@ -26,7 +29,9 @@ export interface Cell {
 
 function spentBy({ usage }: Run): Spent {
   const used = usage.at(-1);
-  return used ? { tokens: totalTokens(used.tokens), costUsd: used.costUsd, costSource: used.costSource } : { tokens: null, costUsd: null };
+  return used
+    ? { tokens: totalTokens(used.tokens), costUsd: used.costUsd, costSource: used.costSource }
+    : { tokens: null, costUsd: null };
 }
 
 export function cellOf(folder: string, run: PlannedRun): Cell {

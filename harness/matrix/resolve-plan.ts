@@ -67,13 +67,17 @@ function protocolOf({ content, errorAt }: ReadMatrixFile, frozen?: Plan): Protoc
     throw errorAt(["protocol"], `there is no protocol "${content.protocol}". Did you mean "${nearest}"?`);
   }
   // A plan that was frozen with a limit on cost can still be finished.
-  const hasCost = frozen?.protocol === protocol.name && frozen.runs.some(({ settings }) => settings.maxCostUsd);
+  const hasCost =
+    frozen?.protocol === protocol.name && frozen.runs.some(({ settings }) => settings.maxCostUsd);
   const levels: [KeyPath, object][] = content.agents.map((entry, index) => [["agents", index], entry]);
   for (const [keys, level] of [[[], content], ...levels] as typeof levels) {
     const key = PINNED.find((pinned) => pinned in level && !(hasCost && pinned === "maxCost"));
     if (!key) continue;
     const instead = key === "maxCost" ? ' "maxTotalCost" caps the matrix without cutting a run short.' : "";
-    throw errorAt([...keys, key], `${protocol.name} fixes "${key}". Leave out the key, or the protocol.${instead}`);
+    throw errorAt(
+      [...keys, key],
+      `${protocol.name} fixes "${key}". Leave out the key, or the protocol.${instead}`,
+    );
   }
   return protocol;
 }
@@ -116,7 +120,9 @@ function withFrozenPrices(settings: RunSettings, frozen?: Plan): RunSettings {
   const inUse = (each: RunSettings) =>
     canonicalJson({ ...each, agentOptions: { ...each.agentOptions, prices: pricesInUse(each) ?? null } });
   const wanted = inUse(settings);
-  const twin = frozen?.runs.find((run) => run.settings.model === settings.model && inUse(run.settings) === wanted);
+  const twin = frozen?.runs.find(
+    (run) => run.settings.model === settings.model && inUse(run.settings) === wanted,
+  );
   return twin?.settings ?? settings;
 }
 

@@ -51,7 +51,8 @@ function difference(frozen: Plan, plan: Plan): string {
     if (!old) return `${run.id} is new`;
     const [was, is] = [old, run].map(keysOf);
     const key = Object.keys({ ...was, ...is }).find((key) => textOf(was[key]) !== textOf(is[key]));
-    if (key) return `${run.id} is set up differently: "${key}" was ${textOf(was[key])}, and is ${textOf(is[key])}`;
+    if (key)
+      return `${run.id} is set up differently: "${key}" was ${textOf(was[key])}, and is ${textOf(is[key])}`;
   }
   return plan.runs.length < frozen.runs.length
     ? "it has fewer runs"

@@ -4,6 +4,7 @@ import { readMatrix } from "../matrix/plan.js";
 import { readStoredModule, readStoredSource } from "./folder.js";
 import { readLedger } from "./ledger.js";
 import { readRun } from "./read-run.js";
+import { readTranscript } from "./read-transcript.js";
 import { commandOf } from "./settings.js";
 import { hashTranscript } from "./transcript.js";
 
@@ -38,4 +39,15 @@ it("reads a plan of schema 1, with its stated reasons", () => {
       { repeat: 2, folders: [], reason: "Out of credit.", skipped: true },
     ],
   });
+});
+
+it("reads the messages of a run against a mock, and the raw output of one from before there were any", () => {
+  const run = readRun(packageFile("harness/run/fixtures/with-messages"));
+  expect([...readTranscript(run)].map(({ kind }) => kind).join(" ")).toBe(
+    "prompt reasoning message command output message note message note",
+  );
+  expect(commandOf(run.config)).toContain("--max-turns 9");
+  expect([...readTranscript(readRun(RUN))]).toContainEqual(
+    expect.objectContaining({ kind: "output", text: "made up\n", seconds: null }),
+  );
 });

@@ -41,6 +41,8 @@ export class MockModel {
   readonly requests: ModelRequest[] = [];
   /** Answers to other paths. */
   readonly pages = new Map<string, object>();
+  /** Further headers of each reply. */
+  readonly headers: Record<string, string> = {};
   readonly hung: Promise<void>;
   readonly #script: Step[];
   #position = -1;
@@ -90,7 +92,11 @@ export class MockModel {
     if (!body.stream && !path.includes(":stream") && protocol.whole) {
       return void (isBroken ? response.destroy() : json(200, protocol.whole(reply, id, tools)));
     }
-    response.writeHead(200, { "content-type": "text/event-stream", "openai-model": reply.model });
+    response.writeHead(200, {
+      "content-type": "text/event-stream",
+      "openai-model": reply.model,
+      ...this.headers,
+    });
     for (const event of protocol.events(reply, id, tools).slice(0, isBroken ? 1 : undefined)) {
       const name = typeof event === "object" && "type" in event ? `event: ${event.type}\n` : "";
       response.write(`${name}data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`);
