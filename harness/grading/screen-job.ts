@@ -1,3 +1,5 @@
+import { runInNewContext } from "node:vm";
+import { isMainThread } from "node:worker_threads";
 import { RecentlyUsed } from "../../base/recently-used.js";
 import { type Cancellable, throwIfCancelled } from "../../base/thread-pool.js";
 import { standIn } from "../../tasks/machinery/certificate.js";
@@ -38,13 +40,26 @@ function bytesUsedBy({ size, data: segments, rules: { layout, limits } }: Progra
   return { code: size - data, data, limit: limits.sizeBytes };
 }
 
+/** A listener hears no signal while its thread is busy, so Ctrl-C breaks the work off and is then handed on. */
+function untilCtrlC<T>(work: () => T): T {
+  if (!isMainThread || process.listenerCount("SIGINT") === 0) return work();
+  try {
+    return runInNewContext("work()", { work }, { breakOnSigint: true, displayErrors: false });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ERR_SCRIPT_EXECUTION_INTERRUPTED")
+      process.emit("SIGINT", "SIGINT");
+    throw error;
+  }
+}
+
 /** Admits, screens and costs one module on this thread. It is the entry point of the screening workers. */
 export default async function runScreen(job: Cancellable<ScreenJob>): Promise<ScreenOutcome> {
   throwIfCancelled(job);
   const { task, module, remembered, cache } = job;
   const admission = admit(module, task.abi);
   if ("reason" in admission) return { reason: admission.reason };
-  const screening = (await sharedVerifier(task, cache)).screen(admission.program, remembered);
+  const verifier = await sharedVerifier(task, cache);
+  const screening = untilCtrlC(() => verifier.screen(admission.program, remembered));
   if ("counterexample" in screening) return screening;
   return {
     cost: meanCost(screening.measurement),

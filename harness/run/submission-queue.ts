@@ -144,9 +144,9 @@ export class SubmissionQueue {
 
   async #screenModule(module: Uint8Array): Promise<ScreenResult> {
     const hash = sha256(module);
+    const options = { remembered: this.#remembered, signal: this.#hooks.signal };
     const result =
-      this.#screens.get(hash) ??
-      screenResultOf(await this.#grader.screen(this.#task, module, { remembered: this.#remembered }), hash);
+      this.#screens.get(hash) ?? screenResultOf(await this.#grader.screen(this.#task, module, options), hash);
     this.#screens.set(hash, result);
     return result;
   }

@@ -98,6 +98,7 @@ function limits({ limits, layout }: Rules): string {
 - ${formatCount(limits.fuel)} executed instructions a call, not counting \`block\`, \`loop\` and \`end\`.
 - Call depth ${limits.callDepth}, nesting ${limits.nesting}, ${formatCount(limits.locals)} locals and ${formatCount(limits.operands)} operands a function, ${limits.globals} globals, 1 MiB a file.
 - Loops nest ${SHAPE_LIMITS.loopNesting} deep. A function has ${SHAPE_LIMITS.parameters} parameters; a block has ${SHAPE_LIMITS.values}, and either has ${SHAPE_LIMITS.values} results.
+- ${SHAPE_LIMITS.functions} functions in use, ${formatCount(SHAPE_LIMITS.loops)} loops, and ${formatCount(SHAPE_LIMITS.handedValues)} values handed on through types of several values.
 - Only the opcodes in the table below. No imports, start function, recursion, indirect or tail calls, bulk memory,
   \`memory.size\`, \`memory.grow\`, atomics, exceptions or relaxed SIMD. Data is active, and starts at ${layout.dataStart} or later.
 - A trap on any input is wrong. A NaN that arithmetic computes always has the usual bits (0x7fc00000 for f32).`;
