@@ -1,10 +1,11 @@
-// Publishes made-up runs, whose sources are the real givens with one line edited at each step.
+// Publishes made-up runs, whose sources are the real givens with one line edited at each step. An argument sets their number.
 
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { decodeText, textSource } from "../compilers/source.js";
+import { filesUnder } from "../curves/ordinary-files.js";
 import { publish } from "../curves/site/publish.js";
 import { officialTasks, type Task } from "../tasks/machinery/load.js";
 import { givenOf } from "../tasks/machinery/task.js";
@@ -12,8 +13,8 @@ import { identityOf } from "../testing/made-up-results.js";
 import { type MadeSubmission, makeRun } from "../testing/make-run.js";
 import { report } from "./support/report.js";
 
-const RUNS = 500;
-const FEWER_RUNS = 125;
+const RUNS = Number(process.argv[2] ?? 500);
+const FEWER_RUNS = Math.ceil(RUNS / 4);
 const SUBMISSIONS = 200;
 const REPEATS = 3;
 
@@ -62,6 +63,8 @@ try {
   const title = `${RUNS} runs of ${SUBMISSIONS} submissions`;
   report(`${title}, wall time`, all.wall, "s", { atMost: 60 });
   report(`${title}, CPU time`, all.cpu, "s");
+  report(`${title}, files`, filesUnder(join(root, "all")).length, "", { atMost: 20_000 });
+  report("Load average over the last minute", loadavg()[0], "");
   const growth = all.cpu / RUNS / (few.cpu / FEWER_RUNS);
   report(`CPU time a run, at ${RUNS} runs against ${FEWER_RUNS}`, growth, "times", { atMost: 1.25 });
   report("Front page", statSync(join(root, "all/index.html")).size / 1e6, "MB", { atMost: 1 });

@@ -1,36 +1,30 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, Option } from "commander";
 import { type Asked, compare, questionsFor } from "../curves/compare/compare.js";
+import { TABLE_FORMATS } from "../curves/compare/exports.js";
 import { comparisonAsText } from "../curves/compare/text.js";
-import { curveOf } from "../curves/curve-of-run.js";
+import { curvesOf } from "../curves/contestants.js";
 import { findRuns } from "../curves/find-runs.js";
-import { duration } from "./options.js";
+import { named, type RunOptions, withQuestions } from "./result-options.js";
 import { columns, printJson } from "./terminal.js";
 
-function score(text: string): number {
-  if (!/^[+-]?(\d+\.?\d*|\.\d+)$/.test(text)) throw new InvalidArgumentError("Give scores such as 0.1,0.5.");
-  return Number(text);
-}
-
-function listOf(parse: (text: string) => number): (text: string, earlier?: number[]) => number[] {
-  return (text, earlier = []) => [...earlier, ...text.split(",").map((item) => parse(item.trim()))];
-}
-
-/** The arguments that `compare` and `publish` share. */
-export function withQuestions(command: Command): Command {
-  return command
-    .argument("<run...>", "runs, or folders that hold runs, such as a matrix or a site")
-    .option("--at <times>", "report the score at these times, such as 15m,1h", listOf(duration))
-    .option("--reach <scores>", "report the time to reach these scores (default: 0.1)", listOf(score));
-}
+type Format = keyof typeof TABLE_FORMATS;
 
 export function define(command: Command): void {
-  withQuestions(command)
-    .description("compare agents, models and efforts, with intervals")
+  const formats = Object.keys(TABLE_FORMATS) as Format[];
+  withQuestions(command).description("compare agents, models and efforts, with intervals");
+  for (const format of formats) {
+    const others = ["json", ...formats.filter((other) => other !== format)];
+    const help = `print the tables as ${TABLE_FORMATS[format].name}`;
+    command.addOption(new Option(`--${format}`, help).conflicts(others));
+  }
+  command
     .option("--json", "print one JSON object")
-    .action((paths: string[], options: Asked & { json?: boolean }) => {
-      const results = findRuns(paths);
-      const comparison = compare(results.runs.map(curveOf), questionsFor(results, options));
+    .action((paths: string[], options: Asked & RunOptions & Partial<Record<Format | "json", boolean>>) => {
+      const results = findRuns(paths, options.from);
+      const comparison = compare(curvesOf(results.runs, named(options)), questionsFor(results, options));
+      const format = formats.find((name) => options[name]);
       if (options.json) printJson(comparison);
+      else if (format) process.stdout.write(TABLE_FORMATS[format].write(comparison));
       else console.log(comparisonAsText(comparison, columns));
     });
 }

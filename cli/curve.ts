@@ -1,19 +1,34 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { writeAtomically } from "../base/files.js";
 import { AXES } from "../curves/axis.js";
+import type { Size } from "../curves/formats/svg.js";
 import { type CurveOptions, drawRuns, FORMATS, formatOfFile, readCurves } from "../curves/render.js";
+import { named, type RunOptions, withRuns } from "./result-options.js";
 import { inert } from "./terminal.js";
 
-interface Options extends CurveOptions {
+interface Options extends Omit<CurveOptions, "from">, RunOptions {
   out?: string;
   json?: boolean;
   csv?: boolean;
 }
 
+const PIXELS: Record<string, number> = { px: 1, in: 96, cm: 96 / 2.54, mm: 96 / 25.4, pt: 96 / 72 };
+const MOST_PIXELS = 3000;
+
+function size(text: string): Size {
+  const [, ...parts] = /^([\d.]+)(px|in|cm|mm|pt)?(?:x([\d.]+)(px|in|cm|mm|pt)?)?$/.exec(text) ?? [];
+  const width = Number(parts[0]) * PIXELS[parts[1] ?? parts[3] ?? "px"];
+  const height = parts[2] === undefined ? undefined : Number(parts[2]) * PIXELS[parts[3] ?? parts[1] ?? "px"];
+  if ([width, height ?? 1].every((pixels) => pixels > 0 && pixels <= MOST_PIXELS)) return { width, height };
+  throw new InvalidArgumentError(
+    `Give a size such as 800x500, 3.3in or 8.5x7cm, up to ${MOST_PIXELS} pixels.`,
+  );
+}
+
 export function define(command: Command): void {
-  command
+  withRuns(command)
     .description("draw the best proven score of runs over time, tokens or dollars")
-    .argument("<run...>", "runs, or folders that hold runs, such as a matrix or a site")
+    .option("--mean", "draw the headline figure: the mean over the tasks")
     .addOption(
       new Option("--x <axis>", "the x axis; time leaves out rate-limit waits")
         .choices(Object.keys(AXES))
@@ -22,14 +37,18 @@ export function define(command: Command): void {
     .option("--log", "make the x axis logarithmic")
     .option("--out <file>", "write a .svg, .png, .csv or .json file")
     .option("--title <text>", "a title for the picture")
+    .option("--size <size>", "the picture's width, or width and height, such as 3.3in or 800x500", size)
     .addOption(new Option("--csv", "print the points as CSV").conflicts(["json", "out"]))
     .addOption(new Option("--json", "print one JSON object").conflicts("out"))
-    .action(async (paths: string[], options: Options) => {
+    .action(async (paths: string[], given: Options) => {
+      const options = named(given);
       if (options.out !== undefined) {
-        writeAtomically(options.out, await formatOfFile(options.out)(readCurves(paths), options));
+        writeAtomically(options.out, await formatOfFile(options.out)(readCurves(paths, options), options));
         console.log(`Wrote ${inert(options.out)}.`);
       } else if (options.json || options.csv) {
-        process.stdout.write(await FORMATS[options.json ? "json" : "csv"](readCurves(paths)));
+        process.stdout.write(
+          await FORMATS[options.json ? "json" : "csv"](readCurves(paths, options), options),
+        );
       } else {
         process.stdout.write(drawRuns(paths, options));
       }

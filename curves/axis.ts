@@ -3,6 +3,8 @@ import type { Spent } from "./curve.js";
 export interface Axis {
   of: keyof Spent;
   title: string;
+  /** For the middle of a sentence. */
+  noun: string;
   format(amount: number): string;
   /** Round amounts, rising, from which ticks are chosen. */
   steps: readonly number[];
@@ -51,12 +53,13 @@ export function formatDollars(dollars: number | null): string {
 }
 
 export const AXES = {
-  time: { of: "activeSeconds", title: "Time", ...CLOCK },
-  wall: { of: "seconds", title: "Wall time", ...CLOCK },
-  tokens: { of: "tokens", title: "Tokens", format: formatTokens, ...decimalTicks(1) },
+  time: { of: "activeSeconds", title: "Time", noun: "time", ...CLOCK },
+  wall: { of: "seconds", title: "Wall time", noun: "wall time", ...CLOCK },
+  tokens: { of: "tokens", title: "Tokens", noun: "tokens", format: formatTokens, ...decimalTicks(1) },
   dollars: {
     of: "costUsd",
-    title: "Cost",
+    title: "Dollars",
+    noun: "cost in dollars",
     format: (dollars) => formatDollars(dollars).replace(/\.00$/, ""),
     ...decimalTicks(0.001),
   },
@@ -72,12 +75,13 @@ export interface Scale {
   max: number;
 }
 
-/** A scale that holds all the amounts. A logarithmic one starts just below the least that is positive. */
+/** A scale that holds all the amounts. A logarithmic one runs between round amounts, just outside the positive ones. */
 export function fitScale(axis: Axis, log: boolean, amounts: readonly number[]): Scale {
-  const max = amounts.reduce((a, b) => Math.max(a, b), axis.steps[1]);
-  if (!log) return { axis, log, min: 0, max };
-  const least = amounts.reduce((a, b) => (b > 0 ? Math.min(a, b) : a), max);
-  return { axis, log, min: axis.steps.findLast((step) => step < least) ?? axis.steps[0], max };
+  const most = amounts.reduce((a, b) => Math.max(a, b), axis.steps[1]);
+  if (!log) return { axis, log, min: 0, max: most };
+  const least = amounts.reduce((a, b) => (b > 0 ? Math.min(a, b) : a), most);
+  const min = axis.steps.findLast((step) => step < least) ?? axis.steps[0];
+  return { axis, log, min, max: axis.steps.find((step) => step > most) ?? most };
 }
 
 /** Where an amount lies on a scale, from 0 to 1. */
@@ -105,6 +109,7 @@ export function ticksOf(scale: Scale, gaps: number): number[] {
   return ticks.sort((a, b) => a - b);
 }
 
-export function scaleTitle({ axis, log }: Scale): string {
-  return log ? `${axis.title} (logarithmic)` : axis.title;
+/** With `totals`, the axis holds what a whole run used. */
+export function scaleTitle({ axis, log }: Scale, totals = false): string {
+  return `${axis.title}${totals ? " a run" : ""}${log ? " (logarithmic)" : ""}`;
 }

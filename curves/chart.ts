@@ -2,9 +2,22 @@ import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
 import { formatScore } from "../base/format.js";
 import { scaleTitle, ticksOf } from "./axis.js";
+import { type Frame, inFrame, roundScores, shifted, spreadDots, spreadLabels } from "./chart-frame.js";
+import { finishChart, inAttribute } from "./chart-markup.js";
+import type { Curve } from "./curve.js";
 import { groupBy } from "./group.js";
-import { Markup } from "./html.js";
-import { type Panel, type Series, scoreRange, stepsOf } from "./series.js";
+import type { Markup } from "./html.js";
+import { SERIES_STYLES } from "./palette.js";
+import {
+  endOf,
+  meanTotal,
+  type Panel,
+  type Series,
+  type Step,
+  scoreRange,
+  stepAt,
+  stepsOf,
+} from "./series.js";
 
 export interface Pen {
   colour: string;
@@ -13,139 +26,218 @@ export interface Pen {
   className?: string;
 }
 
-/** A point that links to its submission. */
+/** A point that is a link. */
 export interface Dot {
   x: number;
+  /** It may move right as far as this, along a level line, to get clear of other dots. */
+  furthest?: number;
   score: number;
   href: string;
   /** Plain text. */
   label: string;
+  isRinged?: boolean;
   pen: Pen;
 }
 
 export interface ChartOptions {
   width: number;
   height: number;
-  pen(series: Series, index: number): Pen;
+  pen(series: Series): Pen;
   /** Into how many places the x axis is cut. It bounds the size of the markup. */
   resolution: number;
-  /** Also draw each repeat, as a thin line. */
-  eachRun?: boolean;
+  /** With this, each run is also drawn as a thin line that leads there. */
+  linkOf?(curve: Curve): string;
   dots?: readonly Dot[];
+  /** Writes each series' number at its end, for readers who see no colour. */
+  numbered?: boolean;
 }
 
 const { document } = parseHTML("<!doctype html><html></html>");
 const NARROW = 480;
+const BAR_ROOM = 5;
+const LEADER = 10;
+/** More bands than this hide each other, and each series then shows one interval alone, as a bar. */
+const MOST_BANDS = 4;
 
 /** A panel as an `<svg>` element. Text and rules take the current colour, so that they follow a theme. */
 export function drawChart(panel: Panel, options: ChartOptions): Markup {
-  const { width, height, dots = [] } = options;
+  const { width, height, dots = [], numbered } = options;
   const { scale } = panel;
-  const { low, high } = scoreRange(panel);
   const isNarrow = width < NARROW;
-  const scoreTicks = { ticks: roundScores(low, high, height / 50) };
-  const decimals = Math.max(1, -Math.floor(Math.log10(scoreTicks.ticks[1] - scoreTicks.ticks[0]) + 1e-9));
+  const hasSpeedUps = !isNarrow && !numbered;
+  const margins = {
+    marginTop: 36,
+    marginBottom: 44,
+    marginLeft: 46,
+    marginRight: hasSpeedUps ? 54 : numbered ? 30 : 18,
+  };
+  const range = scoreRange(
+    panel,
+    dots.map((dot) => dot.score),
+  );
+  const ticks = roundScores(range.low, range.high, Math.max(6, height / 50));
+  const [low, high] = [ticks[0], ticks[ticks.length - 1]];
+  const frame: Frame = {
+    scale,
+    width: width - margins.marginLeft - margins.marginRight,
+    low,
+    high,
+    pixelsPerScore: (height - margins.marginTop - margins.marginBottom) / (high - low),
+  };
+  const decimals = Math.max(1, -Math.floor(Math.log10(ticks[1] - ticks[0]) + 1e-9));
   const quiet = { tickSize: 0, tickPadding: 8, label: null, fillOpacity: 0.72 };
   const caption = { fillOpacity: 0.72, dy: -26 };
+  const layers = panel.series
+    .toReversed()
+    .map((series) =>
+      panel.totals ? totalMarks(series, frame, options) : curveMarks(series, panel, frame, options),
+    );
 
   const svg = Plot.plot({
     document,
     width,
     height,
-    marginTop: 36,
-    marginBottom: 44,
-    marginLeft: 46,
-    marginRight: isNarrow ? 18 : 54,
+    ...margins,
     x: { type: scale.log ? "log" : "linear", domain: [scale.min, scale.max] },
-    y: { domain: [scoreTicks.ticks[0], scoreTicks.ticks.at(-1)] },
+    y: { domain: [low, high] },
     marks: [
-      Plot.gridY({ ...scoreTicks, strokeOpacity: 0.1 }),
+      Plot.gridY({ ticks, strokeOpacity: 0.1 }),
       Plot.ruleY([0], { strokeOpacity: 0.45 }),
-      Plot.axisY({ ...scoreTicks, ...quiet, tickFormat: (score) => formatScore(score, decimals) }),
-      Plot.text(["Score (0 is the given)"], { ...caption, frameAnchor: "top-left", dx: -42 }),
-      !isNarrow && [
+      Plot.axisY({ ticks, ...quiet, tickFormat: (score) => formatScore(score, decimals) }),
+      Plot.text([`${panel.totals ? "Final score" : "Score"} (0 is the given)`], {
+        ...caption,
+        frameAnchor: "top-left",
+        dx: -42,
+      }),
+      hasSpeedUps && [
         Plot.axisY({
-          ...scoreTicks,
+          ticks,
           ...quiet,
           anchor: "right",
           tickFormat: (score) => `${(2 ** score).toFixed(Math.max(2, decimals))}×`,
         }),
         Plot.text(["Speed-up"], { ...caption, frameAnchor: "top-right", dx: 50 }),
       ],
-      Plot.axisX(ticksOf(scale, width / (isNarrow ? 72 : 100)), {
+      Plot.axisX(ticksOf(scale, width / (isNarrow ? 64 : 100)), {
         ...quiet,
         tickSize: 4,
         tickPadding: 5,
         strokeOpacity: 0.45,
         text: (tick: number) => (tick === 0 ? "0" : scale.axis.format(tick)),
       }),
-      Plot.text([scaleTitle(scale)], { ...caption, frameAnchor: "bottom", dy: 38 }),
-      panel.series.map((series, index) => seriesMarks(series, index, panel, options)).reverse(),
-      groupBy(dots, (dot) => dot.pen.className ?? "").map((group) =>
-        Plot.dot(group, {
-          x: (dot: Dot) => Math.max(dot.x, scale.min),
-          y: "score",
-          href: "href",
-          ariaLabel: (dot: Dot) => escapeAttribute(dot.label),
-          fill: group[0].pen.colour,
-          r: dots.length > 60 ? 3 : 4.5,
-          className: group[0].pen.className,
-        }),
-      ),
+      Plot.text([scaleTitle(scale, panel.totals)], { ...caption, frameAnchor: "bottom", dy: 38 }),
+      layers.map(({ below }) => below),
+      dotMarks(dots, frame),
+      // Above the dots, of which there may be enough to hide a line.
+      layers.map(({ above }) => above),
+      numbered && numberMarks(panel, frame),
     ].filter(Boolean) as Plot.Markish[],
   });
-  return finish(svg);
+  return finishChart(svg);
 }
 
-function seriesMarks(series: Series, index: number, { scale }: Panel, options: ChartOptions): Plot.Markish {
-  const { colour, dash, className } = options.pen(series, index);
-  const { resolution } = options;
-  const steps = stepsOf(series.curves, scale, resolution);
+type Layers = { below: Plot.Markish; above: Plot.Markish };
+
+function curveMarks(series: Series, panel: Panel, frame: Frame, options: ChartOptions): Layers {
+  const { scale } = frame;
+  const { resolution, linkOf } = options;
+  const pen = options.pen(series);
+  const { colour, dash, className } = pen;
+  const steps = stepsOf(series, scale, resolution);
+  const known = steps.filter((step) => step.isKnown);
+  const bound = steps.slice(Math.max(0, known.length - 1));
   const shape = { x: "x", curve: "step-after", className } as const;
-  const line = { ...shape, y: "median", stroke: colour, strokeLinecap: "butt" };
-  const hasRepeats = series.curves.length > 1;
+  const line = { ...shape, y: "mean", stroke: colour, strokeLinecap: "butt" };
+  const thick = { ...line, strokeWidth: 2, strokeDasharray: dash || undefined };
+  const edge = (side: "low" | "high") => (step: Step) => inFrame(frame, step.interval?.[side] ?? step.mean);
+  const isCrowded = panel.series.length > MOST_BANDS;
+  const ofEachRun = (linkOf ? series.curves : []).flatMap((curve) =>
+    stepsOf({ curves: [curve], byTask: [[curve]] }, scale, resolution).map((step) => ({
+      ...step,
+      href: linkOf?.(curve),
+    })),
+  );
+  // A page's script shows the bands of a crowded chart once a few series are picked.
+  const hasBand = series.final.interval && (!isCrowded || className);
+  const last = steps[steps.length - 1];
+  // Lines often end together, so each bar stands a little before that of the series above.
+  const barAt = shifted(frame, last.x, -BAR_ROOM * (panel.series.indexOf(series) % 6));
+  const barStep = stepAt(series, scale, Math.max(scale.min, barAt));
+  // On a page, a single task's wide intervals wait to be asked for.
+  const hasBar = isCrowded && barStep.isKnown && (series.byTask.length > 1 || !className);
+  return {
+    below: [
+      hasBand
+        ? Plot.areaY(known, {
+            ...shape,
+            y1: edge("low"),
+            y2: edge("high"),
+            fill: colour,
+            fillOpacity: isCrowded ? 0 : 0.13,
+            className: className && `${className}-band`,
+          })
+        : null,
+      linkOf
+        ? Plot.line(ofEachRun, { ...line, z: "href", href: "href", strokeWidth: 0.8, strokeOpacity: 0.45 })
+        : null,
+    ],
+    above: [
+      Plot.line(known, thick),
+      bound.length > 1 ? Plot.line(bound, { ...thick, strokeOpacity: 0.35 }) : null,
+      hasBar ? barMark(barStep, frame, pen) : null,
+      // The end is marked, since a gain there has no level line after it.
+      options.dots?.length ? null : Plot.dot([[last.x, last.mean]], { fill: colour, r: 2.5, className }),
+    ],
+  };
+}
+
+function totalMarks(series: Series, frame: Frame, options: ChartOptions): Layers {
+  const x = Math.max(frame.scale.min, meanTotal(series, frame.scale.axis));
+  const pen = options.pen(series);
+  const dot = Plot.dot([[x, series.final.mean]], {
+    fill: pen.colour,
+    r: 5,
+    className: pen.className,
+    ariaLabel: () => inAttribute(series.label),
+  });
+  return { below: barMark({ ...series.final, x }, frame, pen), above: dot };
+}
+
+function barMark({ x, interval }: Pick<Step, "x" | "interval">, frame: Frame, pen: Pen): Plot.Markish {
+  if (!interval) return null;
+  const [y1, y2] = [inFrame(frame, interval.low), inFrame(frame, interval.high)];
+  return Plot.ruleX([x], { y1, y2, stroke: pen.colour, strokeOpacity: 0.7, className: pen.className });
+}
+
+function dotMarks(dots: readonly Dot[], frame: Frame): Plot.Markish {
+  const placed = spreadDots(dots, frame);
+  const links = groupBy(placed, (dot) => dot.pen.className ?? "").map((group) =>
+    Plot.dot(group, {
+      x: "x",
+      y: "score",
+      href: "href",
+      ariaLabel: (dot: Dot) => inAttribute(dot.label),
+      fill: group[0].pen.colour,
+      r: dots.length > frame.width / 16 ? 2.5 : 4.5,
+      className: group[0].pen.className,
+    }),
+  );
+  const ringed = placed.filter((dot) => dot.isRinged);
+  const ring = { x: "x", y: "score", r: 9, stroke: "currentColor", className: "ring" };
+  return [links, ringed.length > 0 ? Plot.dot(ringed, ring) : null];
+}
+
+/** A number that had to give way is tied to its line's end by a hairline. */
+function numberMarks({ series, totals }: Panel, frame: Frame): Plot.Markish {
+  const { scale } = frame;
+  const ends = series.slice(0, SERIES_STYLES.length).map((one, index) => {
+    const x = Math.max(scale.min, totals ? meanTotal(one, scale.axis) : endOf(one, scale));
+    return { x, beside: shifted(frame, x, LEADER), score: one.final.mean, text: String(index + 1) };
+  });
+  const labels = spreadLabels(ends, frame);
+  const style = { fontSize: 11, fontWeight: 600, fill: "currentColor", stroke: "#fff", strokeWidth: 3 };
   return [
-    hasRepeats
-      ? Plot.areaY(steps, { ...shape, y1: "low", y2: "high", fill: colour, fillOpacity: 0.12 })
-      : null,
-    (hasRepeats && options.eachRun ? series.curves : []).map((curve) =>
-      Plot.line(stepsOf([curve], scale, resolution), { ...line, strokeWidth: 0.8, strokeOpacity: 0.5 }),
-    ),
-    Plot.line(steps, { ...line, strokeWidth: 2, strokeDasharray: dash || undefined }),
+    Plot.text(labels, { x: "beside", y: "y", text: "text", textAnchor: "start", dx: 2, ...style }),
+    Plot.link(labels, { x1: "x", y1: "score", x2: "beside", y2: "y", strokeWidth: 0.5 }),
   ];
-}
-
-/** Evenly spaced round scores that enclose a range, with about `gaps` gaps at most. */
-function roundScores(low: number, high: number, gaps: number): number[] {
-  const least = (high - low) / gaps;
-  const unit = 10 ** Math.floor(Math.log10(least));
-  const step = unit * ([1, 2, 5].find((digit) => digit * unit >= least) ?? 10);
-  const first = Math.floor(low / step);
-  return Array.from({ length: Math.ceil(high / step) - first + 1 }, (_, i) => (first + i) * step);
-}
-
-/** linkedom escapes only the quotes in an attribute. */
-function escapeAttribute(text: string): string {
-  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
-}
-
-function finish(svg: Element): Markup {
-  // Plot's own style sheet assumes a white page, and a page's content policy refuses it.
-  svg.querySelector("style")?.remove();
-  for (const name of ["class", "font-family"]) svg.removeAttribute(name);
-  svg.setAttribute("font-size", "12");
-  // Plot names its groups of marks for its own use. Read aloud, those names are noise.
-  for (const group of svg.querySelectorAll("g[aria-label]")) group.removeAttribute("aria-label");
-  // A link's name belongs on the link. Its dot is only a picture.
-  for (const dot of svg.querySelectorAll("a > circle")) {
-    dot.parentElement?.setAttribute("aria-label", dot.getAttribute("aria-label") ?? "");
-    dot.removeAttribute("aria-label");
-  }
-  for (const element of svg.querySelectorAll("[d], [transform], [cx], [x1]")) {
-    for (const name of ["d", "transform", "cx", "cy", "y1", "y2"]) {
-      const value = element.getAttribute(name);
-      if (value) element.setAttribute(name, value.replace(/(\.\d)\d+/g, "$1"));
-    }
-  }
-  return new Markup(svg.outerHTML);
 }

@@ -8,6 +8,8 @@ import { protocolTag } from "./headline.js";
 /** A run under a name that is unique among those shown with it, and safe as a file name and in a URL. */
 export interface NamedRun extends Run {
   name: string;
+  /** Null for the publisher's own. */
+  submitter: string | null;
 }
 
 export function curveOf(run: NamedRun): Curve {
@@ -23,11 +25,17 @@ export function curveOf(run: NamedRun): Curve {
     agent: settings.agent,
     model: settings.model,
     effort: settings.effort,
+    submitter: run.submitter,
+    displayName: null,
+    plan: run.config.matrix?.planSha256 ?? null,
     valid: run.valid,
     invalidCause: run.invalid.map(({ cause, detail }) => `${cause}: ${detail}`).join("; ") || null,
     lane: laneOf(run),
     cutShort:
-      !run.complete || run.endReason === "max-time" || (run.endReason === "stopped" && author !== "human"),
+      !run.complete ||
+      run.endReason?.startsWith("max-") ||
+      (run.endReason === "stopped" && author !== "human"),
+    endReason: run.endReason,
     startScore: start.score,
     best: run.best,
     total: {

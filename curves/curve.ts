@@ -1,4 +1,5 @@
 import type { ProtocolName } from "../tasks/machinery/protocols.js";
+import { laneLabel } from "./labels.js";
 
 /** What a run had used at some moment. Null is unknown, never zero. */
 export interface Spent {
@@ -34,18 +35,40 @@ export interface Curve {
   agent: string;
   model: string | null;
   effort: string | null;
+  /** Null unless some of the runs that are shown together came from others. */
+  submitter: string | null;
+  displayName: string | null;
+  /** The hash of its matrix's plan, if it has one. */
+  plan: string | null;
   valid: boolean;
   invalidCause: string | null;
   /** For a run that counts for a headline: empty, or the name of a later protocol than the first. */
   lane: LaneTag[];
-  /** Whether the clock or its user stopped it, so that its later scores are unknown. */
+  /** Whether a limit or its user stopped it, so that its later scores are unknown. */
   cutShort: boolean;
+  endReason: string | null;
   startScore: number;
   best: number;
   total: Spent;
   /** Everything besides agent, model and effort that can move a result. */
   settings: Record<string, string>;
   points: Point[];
+}
+
+export function isCounted({ lane }: Curve): boolean {
+  return !lane.includes("invalid") && !lane.includes("unfinished");
+}
+
+/** The lane that a run counts in, or would if it were valid and finished. */
+export function homeLane({ lane }: Curve): string {
+  return laneLabel(lane.filter((tag) => tag !== "invalid" && tag !== "unfinished"));
+}
+
+// A time limit may stop a run an instant before the time itself.
+const CLOCK_SLACK_SECONDS = 1;
+
+export function isKnownAt({ cutShort, total }: Curve, activeSeconds: number): boolean {
+  return !cutShort || total.activeSeconds + CLOCK_SLACK_SECONDS >= activeSeconds;
 }
 
 /** A run has levelled off if it gained less than this in the last third of its time. */

@@ -3,10 +3,11 @@ import { basename, join, resolve } from "node:path";
 import { UsageError } from "../base/errors.js";
 import { isMatrixFolder, type Matrix, readMatrix } from "../harness/matrix/plan.js";
 import { isRunFolder } from "../harness/run/folder.js";
-import { type Run, readRun } from "../harness/run/read-run.js";
+import { readRun } from "../harness/run/read-run.js";
 import type { NamedRun } from "./curve-of-run.js";
-import { compareText, groupBy } from "./group.js";
+import { compareNames, groupBy } from "./group.js";
 import { requireOrdinaryMatrix, requireOrdinaryRun } from "./ordinary-files.js";
+import { readSubmitter } from "./submitter.js";
 
 export interface Results {
   runs: NamedRun[];
@@ -17,27 +18,42 @@ export interface Results {
 // A site keeps its runs at data/runs/NAME, and its plans at data/matrices/HASH.
 const MAX_DEPTH = 3;
 
+/** Who submitted some runs, and the folder that holds them. */
+export type Submitted = readonly [submitter: string, path: string];
+
+type SubmittedRun = Omit<NamedRun, "name">;
+
 /** Reads the runs in folders, each of which is a run or holds some, as a matrix and a site do. */
-export function findRuns(paths: readonly string[]): Results {
-  const found = paths.flatMap((path) => {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (!stats?.isDirectory()) {
-      throw new UsageError(`${path} ${stats ? "is a file" : "does not exist"}. Give the folder of a run.`);
-    }
-    const folders = search(path, MAX_DEPTH, new Map());
-    if (folders.some(isRunFolder)) return folders;
-    throw new UsageError(
-      `${path} holds no run. Give a folder made by \`jbench run\`, \`matrix\` or \`publish\`.`,
-    );
-  });
-  const runFolders = found.filter(isRunFolder);
-  for (const folder of runFolders) requireOrdinaryRun(folder);
-  const runs = withoutCopies(runFolders.map(readRun));
+export function findRuns(paths: readonly string[], from: readonly Submitted[] = []): Results {
+  const places = [...from, ...paths.map((path) => [null, path] as const)].flatMap(([submitter, path]) =>
+    foldersAt(path).map((folder) => ({ folder, submitter })),
+  );
+  const found = places.map(({ folder }) => folder);
+  const runs = withoutCopies(
+    places
+      .filter(({ folder }) => isRunFolder(folder))
+      .map(({ folder, submitter }) => {
+        requireOrdinaryRun(folder);
+        return { ...readRun(folder), submitter: submitter ?? readSubmitter(folder) };
+      }),
+  );
   const parents = runs.flatMap((run) => (run.config.matrix ? [join(realpathSync(run.folder), "../..")] : []));
   const matrixFolders = new Set([...found, ...parents].filter(isMatrixFolder).map((path) => resolve(path)));
   for (const folder of matrixFolders) requireOrdinaryMatrix(folder);
   const matrices = groupBy([...matrixFolders].map(readMatrix), (matrix) => matrix.sha256);
   return { runs: nameRuns(runs), matrices: matrices.map(([first]) => first) };
+}
+
+function foldersAt(path: string): string[] {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) {
+    throw new UsageError(`${path} ${stats ? "is a file" : "does not exist"}. Give the folder of a run.`);
+  }
+  const folders = search(path, MAX_DEPTH, new Map());
+  if (folders.some(isRunFolder)) return folders;
+  throw new UsageError(
+    `${path} holds no run. Give a folder made by \`jbench run\`, \`matrix\` or \`publish\`.`,
+  );
 }
 
 /** Links to folders are followed. `searched` holds how deep each was searched, so that circles of links end. */
@@ -48,23 +64,23 @@ function search(folder: string, depth: number, searched: Map<string, number>): s
   searched.set(real, depth);
   const inside = (depth > 0 ? readdirSync(folder) : [])
     .filter((name) => !name.startsWith(".") && name !== "node_modules")
-    .sort(compareText)
+    .sort(compareNames)
     .map((name) => join(folder, name))
     .filter((path) => existsSync(path) && statSync(path).isDirectory())
     .flatMap((path) => search(path, depth - 1, searched));
   return isMatrixFolder(folder) ? [folder, ...inside] : inside;
 }
 
-/** A run that is given twice, or copied, must not count as a repeat. */
-function withoutCopies(runs: readonly Run[]): Run[] {
+/** A run that is given twice, or copied, must not count as a repeat. It keeps its submitter, if it has one. */
+function withoutCopies(runs: readonly SubmittedRun[]): SubmittedRun[] {
   return groupBy(runs, (run) => run.config.id).map(([first, ...copies]) => {
     const other = copies.find((copy) => copy.head !== first.head);
-    if (!other) return first;
+    if (!other) return [first, ...copies].find(({ submitter }) => submitter !== null) ?? first;
     throw new UsageError(`${first.folder} and ${other.folder} are two states of one run. Leave one out.`);
   });
 }
 
-function nameRuns(runs: readonly Run[]): NamedRun[] {
+function nameRuns(runs: readonly SubmittedRun[]): NamedRun[] {
   const names = runs.map((run) => slug(basename(resolve(run.folder))));
   const shared = new Set(groupBy(names, String).flatMap(([, second]) => second ?? []));
   return runs.map((run, index) => {

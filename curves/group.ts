@@ -1,4 +1,4 @@
-import type { Curve } from "./curve.js";
+import { type Curve, isCounted } from "./curve.js";
 
 /** Items with equal keys, in order of first appearance. No group is empty. */
 export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): T[][] {
@@ -17,10 +17,22 @@ export function compareText(a: string, b: string): number {
   return Number(a > b) - Number(a < b);
 }
 
+/** As `compareText`, but "run-2" comes before "run-10". */
+export function compareNames(a: string, b: string): number {
+  const padded = (name: string) => name.replace(/\d+/g, (digits) => digits.padStart(20, "0"));
+  return compareText(padded(a), padded(b)) || compareText(a, b);
+}
+
 /** Scores compare only within a task digest. The groups come by name, and then the newest version first. */
 export function groupByTask(curves: readonly Curve[]): Curve[][] {
   return groupBy(curves, (curve) => curve.taskDigest).sort(
     ([a], [b]) =>
       compareText(a.task, b.task) || b.taskVersion - a.taskVersion || compareText(a.taskDigest, b.taskDigest),
   );
+}
+
+/** The runs of a lane that its mean covers, a list for each task: its newest version on which a run counts. */
+export function tasksOfMean(curves: readonly Curve[]): Curve[][] {
+  const versions = groupByTask(curves).filter((runs) => runs.some(isCounted));
+  return groupBy(versions, ([curve]) => curve.task).map(([newest]) => newest);
 }

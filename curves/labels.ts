@@ -1,12 +1,20 @@
 import { idFrom } from "../tasks/machinery/families/names.js";
 import type { Curve, LaneTag } from "./curve.js";
 
+const UNSHOWN = /[\p{Cc}\p{Cs}\p{Bidi_Control}\p{Noncharacter_Code_Point}\u2028\u2029]/gu;
+
+const codeOf = (char: string): string => `\\u{${(char.codePointAt(0) as number).toString(16)}}`;
+
 /** One line that is safe in a terminal and valid in XML: what would not show as itself becomes its code. */
 export function oneLine(text: string): string {
-  return text.replace(
-    /[\p{Cc}\p{Cs}\p{Bidi_Control}\p{Noncharacter_Code_Point}\u2028\u2029]/gu,
-    (char) => `\\u{${(char.codePointAt(0) as number).toString(16)}}`,
-  );
+  return text.replace(UNSHOWN, codeOf);
+}
+
+/** The same for a text of many lines, whose tabs and line ends stay. */
+export function visible(text: string): string {
+  return text
+    .replaceAll("\r\n", "\n")
+    .replace(UNSHOWN, (char) => ("\n\t".includes(char) ? char : codeOf(char)));
 }
 
 export function shorten(text: string, length: number): string {
@@ -18,14 +26,15 @@ export function plural(count: number, noun: string): string {
   return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-export type Contestant = Pick<Curve, "agent" | "model" | "effort">;
+export type Contestant = Pick<Curve, "agent" | "model" | "effort" | "submitter" | "displayName">;
 
-export function contestantKey({ agent, model, effort }: Contestant): string {
-  return JSON.stringify([agent, model, effort]);
+export function contestantKey({ agent, model, effort, submitter }: Contestant): string {
+  return JSON.stringify([agent, model, effort, submitter]);
 }
 
-export function contestantLabel({ agent, model, effort }: Contestant): string {
-  return oneLine([agent, model, effort].filter(Boolean).join(" · "));
+export function contestantLabel({ agent, model, effort, submitter, displayName }: Contestant): string {
+  const name = displayName ?? [agent, model, effort].filter(Boolean).join(" · ");
+  return oneLine(submitter === null ? name : `${name} (from ${submitter})`);
 }
 
 export function laneLabel(lane: readonly LaneTag[]): string {

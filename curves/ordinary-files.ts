@@ -6,6 +6,8 @@ import { join } from "node:path";
 import { MATRIX_FILES } from "../harness/matrix/plan.js";
 import { runPath } from "../harness/run/folder.js";
 import { DamageError } from "../harness/run/stored-json.js";
+import { PACK_FILE } from "./pack.js";
+import { SUBMITTER_FILE } from "./submitter.js";
 
 const MIB = 2 ** 20;
 
@@ -58,6 +60,9 @@ export function requireOrdinaryRun(folder: string): void {
   requireOrdinaryFile(runPath(folder, "seal"), "small");
   requireOrdinaryFile(runPath(folder, "ledger"), "list");
   requireOrdinaryFile(runPath(folder, "transcript"), "streamed");
+  requireOrdinaryFile(runPath(folder, "messages"), "streamed");
+  requireOrdinaryFile(join(folder, PACK_FILE), "list");
+  requireOrdinaryFile(join(folder, SUBMITTER_FILE), "small");
   for (const part of ["sources", "modules", "task"] as const) {
     const path = runPath(folder, part);
     if (!lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) {

@@ -3,11 +3,12 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { jbench, jbenchJson, temporaryFolder } from "../testing/cli.js";
-import { folderOfRuns, runWith } from "../testing/made-up-results.js";
-import { AXES, fitScale } from "./axis.js";
+import { folderOfRuns, identityOf, runWith } from "../testing/made-up-results.js";
+import { AXES, fitScale, ticksOf } from "./axis.js";
 import { scoreAt } from "./curve.js";
+import { placesOf } from "./palette.js";
 import { drawRuns, FORMATS, readCurves } from "./render.js";
-import { panelsOf, stepsOf } from "./series.js";
+import { meanPanelsOf, panelsOf, stepsOf } from "./series.js";
 
 const paid = {
   submissions: [
@@ -60,7 +61,7 @@ test.each([false, true])("runs without a point or without time can be drawn (log
   expect(await FORMATS.svg(readCurves([folder]), { log })).not.toMatch(/NaN|undefined/);
 });
 
-test("repeats give a median and a band, and other lanes and versions stay apart", () => {
+test("repeats give a mean with its interval, and other lanes and versions stay apart", () => {
   const curves = readCurves([
     folderOfRuns({
       a: runWith([0.1, 0.9]),
@@ -70,18 +71,108 @@ test("repeats give a median and a band, and other lanes and versions stay apart"
       newer: runWith([7], "made-up", { task: { name: "expf", version: 2 } }),
     }),
   ]);
-  const [newer, older] = panelsOf(curves, { axis: AXES.time, log: false });
+  const [newer, older] = panelsOf(curves, { axis: AXES.time, log: false }, placesOf(curves));
   expect([newer.title, older.title]).toEqual(["expf@2", "expf@1"]);
   expect(older.series.map((series) => series.label)).toEqual([
     "basic · made-up",
     "basic · made-up (scripted)",
   ]);
-  expect(stepsOf(older.series[0].curves, older.scale, 3)).toEqual([
-    { x: 0, median: 0, low: 0, high: 0 },
-    { x: 60, median: 0.2, low: 0.1, high: 0.3 },
-    { x: 120, median: 0.4, low: 0.2, high: 0.9 },
-    { x: 180, median: 0.4, low: 0.2, high: 0.9 },
+  const near = (value) => expect.closeTo(value);
+  expect(stepsOf(older.series[0], older.scale, 3)).toMatchObject([
+    { x: 0, mean: 0, interval: { low: 0, high: 0 } },
+    { x: 60, mean: near(0.2), interval: { low: near(0.2 - 0.248), high: near(0.2 + 0.248) } },
+    { x: 120, mean: near(0.5) },
+    { x: 180, mean: near(0.5) },
   ]);
+});
+
+const sinf = { task: identityOf("sinf@1") };
+
+test("--mean weighs each task the same, on any axis, and fills in nothing", async () => {
+  const priced = (score, model, more) =>
+    runWith([], model, { ...more, submissions: [{ seconds: 60, score, tokens: 1000, costUsd: score }] });
+  const folder = folderOfRuns({
+    a1: priced(1, "a"),
+    a2: priced(3, "a"),
+    a3: priced(6, "a", sinf),
+    lacking: priced(9, "b"),
+  });
+  const { stdout } = await jbench([
+    "curve",
+    folder,
+    "--mean",
+    "--x",
+    "dollars",
+    "--csv",
+    "--name",
+    "a=Model A",
+  ]);
+  const rows = stdout
+    .trim()
+    .split("\r\n")
+    .map((line) => line.split(","));
+  expect(rows.map((row) => row[1])).toEqual(["name", ...Array(4).fill("Model A")]);
+  expect(rows.map((row) => row[9])).toEqual(["mean", "0", "0.25", "1", "4"]);
+  expect(drawRuns([folder], { mean: true })).toContain(
+    "Not drawn, for lack of a run on every task: basic · b.",
+  );
+});
+
+test("a mean is only a lower bound from where a run was cut short", () => {
+  const cut = runWith([0.1], "a", { endReason: "max-cost" });
+  const curves = readCurves([folderOfRuns({ cut, whole: runWith([0.1, 0.2, 0.3], "a") })]);
+  const [{ series, scale }] = meanPanelsOf(curves, { axis: AXES.time, log: false }, placesOf(curves));
+  expect(stepsOf(series[0], scale, 4).map(({ x, isKnown }) => [x, isKnown])).toEqual([
+    [0, true],
+    [60, true],
+    [120, true],
+    [180, false],
+    [240, false],
+  ]);
+});
+
+test("a logarithmic axis has two ticks however narrow its range, and room after a gain on the last call", async () => {
+  fc.assert(
+    fc.property(fc.integer({ min: 1, max: 1e9 }), (tokens) => {
+      const scale = fitScale(AXES.tokens, true, [tokens, tokens * 1.01]);
+      expect(ticksOf(scale, 4).length).toBeGreaterThan(1);
+      expect(scale.max).toBeGreaterThan(tokens * 1.01);
+    }),
+  );
+  for (let tokens = 120_000; tokens < 120_020; tokens++) {
+    const curve = { startScore: 0, points: [{ tokens, score: 1 }], total: { tokens } };
+    const scale = fitScale(AXES.tokens, true, [tokens]);
+    expect(stepsOf({ curves: [curve], byTask: [[curve]] }, scale, 300).at(-1).mean).toBe(1);
+  }
+  const late = folderOfRuns({ late: { submissions: [{ seconds: 9, score: 1, tokens: 120_000 }] } });
+  expect(drawRuns([late], { x: "tokens", log: true })).toMatch(/┏[\s\S]*100K +200K/);
+});
+
+test("a model keeps its colour in every panel and on every axis, and long names are never cut", async () => {
+  const [first, second] = ["01", "02"].map((end) => `${"made-up-long-name-".repeat(6)}${end}`);
+  const curves = readCurves([
+    folderOfRuns({
+      a: runWith([9], first),
+      b: runWith([1], second),
+      c: runWith([1], first, sinf),
+      d: runWith([2], second, sinf),
+    }),
+  ]);
+  for (const options of [{}, { x: "wall", size: { width: 317 } }, { mean: true }]) {
+    const entries = [...(await FORMATS.svg(curves, options)).matchAll(/h28" stroke="(#\w+)".*?<\/text>/gs)];
+    const colours = entries.map(([entry, colour]) => `${entry.replace(/^[^>]*>|<[^>]*>/g, "")} ${colour}`);
+    expect(new Set(colours)).toEqual(new Set([`basic · ${first} #0072b2`, `basic · ${second} #d55e00`]));
+  }
+});
+
+test("--size gives the whole figure's size, or says what it needs", async () => {
+  const [folder, file] = [folderOfRuns({ paid }), join(temporaryFolder(), "curve.svg")];
+  await jbench(["curve", folder, "--out", file, "--size", "3.5x3in"]);
+  expect(readFileSync(file, "utf8")).toMatch(/^<svg [^>]*width="336" height="288"/);
+  await expect(FORMATS.svg(readCurves([folder]), { size: { width: 336, height: 90 } })).rejects.toThrow(
+    /Give --size a height of at least \d+/,
+  );
+  expect((await jbench(["curve", folder, "--out", file, "--size", "wide"])).status).toBe(2);
 });
 
 test("a coarse drawing never shows a score early, and ends at the best", () => {
@@ -92,9 +183,13 @@ test("a coarse drawing never shows a score early, and ends at the best", () => {
         .sort((a, b) => a - b)
         .map((activeSeconds, i) => ({ activeSeconds, score: i + 1 }));
       const curve = { startScore: 0, points, total: points.at(-1) };
-      const steps = stepsOf([curve], fitScale(AXES.time, log, seconds), resolution);
-      for (const { x, median } of steps) expect(median).toBe(scoreAt(curve, x));
-      expect(steps.at(-1).median).toBe(points.length);
+      const steps = stepsOf(
+        { curves: [curve], byTask: [[curve]] },
+        fitScale(AXES.time, log, seconds),
+        resolution,
+      );
+      for (const { x, mean } of steps) expect(mean).toBe(scoreAt(curve, x));
+      expect(steps.at(-1).mean).toBe(points.length);
     }),
   );
 });

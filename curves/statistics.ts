@@ -30,11 +30,6 @@ export function mean(values: readonly number[]): number {
   return values[0] + sum(values.map((value) => value - values[0])) / values.length;
 }
 
-export function median(values: readonly number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
-}
-
 /** The mean over tasks of each task's mean. On one task its interval is Student's. */
 export function estimate(samples: Samples): Estimate {
   const centre = mean(samples.map(mean));

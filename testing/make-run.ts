@@ -34,6 +34,7 @@ export interface MadeRun {
   /** Recorded just before the run ends. */
   events?: RunEvent[];
   endSeconds?: number;
+  endReason?: string;
   /** The agent's output. Without `messages`, the run is like one from before there were any. */
   transcript?: string;
   /** In the order of their times. Each stands after the submissions up to its time. */
@@ -144,7 +145,7 @@ export function makeRun(folder: string, made: MadeRun = {}): string {
   if (made.complete ?? true) {
     const pin = (text: string) => ({ bytes: Buffer.byteLength(text), sha256: sha256(text) });
     add(
-      { type: "ended", reason: "finished" },
+      { type: "ended", reason: made.endReason ?? "finished" },
       { type: "completed", transcript: pin(transcript), ...(messages && { messages: pin(messages) }) },
     );
   }

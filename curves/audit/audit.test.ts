@@ -1,13 +1,7 @@
-import {
-  appendFileSync,
-  cpSync,
-  existsSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { execFileSync } from "node:child_process";
+import { appendFileSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { brotliCompressSync, brotliDecompressSync, constants, gunzipSync, gzipSync } from "node:zlib";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { sha256 } from "../../base/hash.js";
 import { textSource } from "../../compilers/source.js";
@@ -70,7 +64,7 @@ test("an honest run reproduces, and each mode proves what it says", async () => 
   }
 });
 
-const second = (run) => readRun(run).submissions[1];
+const best = (run) => readRun(run).submissions[2];
 const replaceIn = (row, from, to) => (rows) => rows.with(row, rows.at(row).replace(from, to));
 const TAMPERINGS = [
   ["a changed score", editRows(replaceIn(5, '"score":', '"score":1')), /events.jsonl line 6: /],
@@ -84,17 +78,13 @@ const TAMPERINGS = [
     editRows((rows) => [...rows.slice(0, -2), rows[11], rows[10]]),
     /events.jsonl line 11: /,
   ],
-  ["a changed source", (run) => appendFileSync(sourcePath(run, second(run)), " "), /sources\/\w{64}.wat: /],
+  ["a changed source", (run) => appendFileSync(sourcePath(run, best(run)), " "), /sources\/\w{64}.wat: /],
   [
     "a changed module",
-    (run) => appendFileSync(modulePath(run, second(run).moduleSha256), "\0"),
+    (run) => appendFileSync(modulePath(run, best(run).moduleSha256), "\0"),
     /modules\/\w{64}.wasm: /,
   ],
-  [
-    "a removed module",
-    (run) => rmSync(modulePath(run, second(run).moduleSha256)),
-    /wasm: the file is missing/,
-  ],
+  ["a removed module", (run) => rmSync(modulePath(run, best(run).moduleSha256)), /wasm: the file is missing/],
   [
     "a changed agent",
     (run) => edit(join(run, "run.json"), (text) => text.replace("replay", "codex")),
@@ -220,6 +210,7 @@ test("the command estimates first, continues after an interruption, and keeps no
 });
 
 describe("a site", () => {
+  const ARCHIVE = "jbench-site.tar.gz";
   const published = join(temporaryFolder(), "site");
   beforeAll(async () => {
     const own = runWithSecond({}, { task: { ...honest.task, official: false } });
@@ -229,28 +220,33 @@ describe("a site", () => {
   });
 
   /** A copy, changed by someone who then brings the manifest up to date, or does not. */
-  function tampered(tamper, { rehash = true } = {}) {
+  function tampered(tamper, { rehash = true, keepArchive = false } = {}) {
     const site = temporaryFolder();
     cpSync(published, site, { recursive: true });
     tamper(site);
     const manifest = JSON.parse(readFileSync(join(site, "manifest.json"), "utf8"));
+    if (!keepArchive) rmSync(join(site, ARCHIVE));
     const files = filesUnder(site).filter((file) => file !== "manifest.json");
     if (rehash)
       manifest.files = Object.fromEntries(
         files.map((file) => [file, sha256(readFileSync(join(site, file)))]),
       );
-    writeFileSync(join(site, "manifest.json"), JSON.stringify(manifest));
+    if (rehash) writeFileSync(join(site, "manifest.json"), JSON.stringify(manifest));
     return site;
   }
   const raiseScore = (file) => (site) =>
     edit(join(site, file), (text) => text.replace(/(\+|"mean": )(\d\.\d\d)/, "$19$2"));
 
   test("reproduces from anywhere, with its tables and pages", async () => {
-    const site = tampered((copy) => writeFileSync(join(copy, "CNAME"), ""), { rehash: false });
+    const site = tampered((copy) => writeFileSync(join(copy, "CNAME"), ""), {
+      rehash: false,
+      keepArchive: true,
+    });
+    const derived = filesUnder(published).filter((file) => !/^(data\/runs|manifest|jbench-site)/.test(file));
     expect(await audit(site, grader)).toMatchObject({
       failures: [],
       notes: [],
-      checked: { runs: 2, proofs: 3, derivedFiles: 9 + readdirSync(join(site, "assets")).length },
+      checked: { runs: 2, proofs: 3, derivedFiles: derived.length },
     });
   });
 
@@ -262,6 +258,7 @@ describe("a site", () => {
     ["index.html", raiseScore("index.html")],
     ["data/results.json", raiseScore("data/results.json")],
     ["data/curves.csv", (site) => appendFileSync(join(site, "data/curves.csv"), "x")],
+    ["assets/transcripts/run/0.js", (site) => appendFileSync(join(site, "assets/transcripts/run/0.js"), "x")],
     ["runs/extra.html", (site) => writeFileSync(join(site, "runs/extra.html"), "")],
     ["data/runs/own/task", (site) => appendFileSync(join(site, "data/runs/own/task/spec.md"), "x")],
     [
@@ -272,6 +269,42 @@ describe("a site", () => {
   ])("fails at %s, with a new manifest or without", async (place, tamper, placeWithout = place) => {
     expect(await failures(tampered(tamper))).toContain(`${place}: `);
     expect(await failures(tampered(tamper, { rehash: false }))).toContain(placeWithout);
+  });
+
+  test("its archive unpacks to a site that reproduces, with the same digest", async () => {
+    const folder = temporaryFolder();
+    execFileSync("tar", ["xzf", join(published, ARCHIVE)], { cwd: folder });
+    expect(await audit(join(folder, "jbench-site"), grader, { mode: "quick" })).toMatchObject({
+      failures: [],
+      digest: sha256(readFileSync(join(published, "manifest.json"))),
+    });
+  });
+
+  const changed = (text, to) => (bytes) => Buffer.from(bytes.toString("latin1").replace(text, to), "latin1");
+  test.each([
+    ["a changed file", (bytes) => gzipSync(changed("<h1>", "<h2>")(gunzipSync(bytes)))],
+    ["more than the site", (bytes) => Buffer.concat([bytes, gzipSync(Buffer.alloc(2 ** 24))])],
+    ["a lost end", (bytes) => bytes.subarray(0, -100)],
+  ])("fails on an archive with %s", async (_name, change) => {
+    const spoil = (site) => writeFileSync(join(site, ARCHIVE), change(readFileSync(join(site, ARCHIVE))));
+    expect(await failures(tampered(spoil, { rehash: false, keepArchive: true }))).toContain(`${ARCHIVE}: `);
+  });
+
+  test.each([
+    [
+      "a changed source",
+      changed("(module", "(modulo"),
+      /tar.br, sources\/\w{64}.wat: the file does not have the hash/,
+    ],
+    ["a changed name", changed("modules/", "../dules"), /tar.br: this is not a pack/],
+    ["more than a pack may hold", () => Buffer.alloc(2 ** 27), /tar.br: this is not a pack/],
+  ])("fails on a pack with %s", async (_name, change, problem) => {
+    const site = tampered((copy) => {
+      const path = join(copy, "data/runs/run/submissions.tar.br");
+      const bytes = change(brotliDecompressSync(readFileSync(path)));
+      writeFileSync(path, brotliCompressSync(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: 0 } }));
+    });
+    expect(await failures(site)).toMatch(problem);
   });
 
   test("fails without its manifest", async () => {

@@ -11,9 +11,9 @@ import { isSiteFolder, readManifest } from "../site/manifest.js";
 import { taskLoader } from "../task-of-run.js";
 import { byProof, type Claim, claimsOf, type Estimate, estimateOf } from "./claims.js";
 import { checkCopyFlag } from "./copy-flag.js";
-import { checkManifest, checkStoredFiles } from "./files.js";
+import { checkArchive, checkManifest, checkStoredFiles } from "./files.js";
 import { type AuditGrader, Regrader } from "./regrade.js";
-import { type AuditMode, type AuditReport, emptyReport, noting } from "./report.js";
+import { type AuditMode, type AuditReport, emptyReport, noteDamage, noting } from "./report.js";
 
 export interface AuditOptions {
   mode?: AuditMode;
@@ -80,7 +80,9 @@ async function checkFiles(
     report.checked.files = Object.keys(site.manifest.files).length;
     // The libraries that draw pages are loaded only for a site.
     const { checkTables } = await import("./tables.js");
-    noting(report, () => checkTables(path, site.manifest, read.results, report));
+    const note = (error: unknown) => noteDamage(report, error);
+    await checkTables(path, site.manifest, read.results, report).catch(note);
+    await checkArchive(path, site.manifest).catch(note);
   }
   return read.claims;
 }

@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { readStoredModule, readStoredSource, runPath } from "../../harness/run/folder.js";
 import type { Run } from "../../harness/run/read-run.js";
+import { transcriptFiles } from "../../harness/run/read-transcript.js";
 import { DamageError } from "../../harness/run/stored-json.js";
 import { hashFile } from "../hash-file.js";
 import { requireOrdinaryFile } from "../ordinary-files.js";
-import { filesAt, type Manifest, unlistedFiles } from "../site/manifest.js";
+import { readStoredModule, readStoredSource } from "../pack.js";
+import { isArchiveTrue } from "../site/archive.js";
+import { filesAt, type Manifest, SITE_FILES, unlistedFiles } from "../site/manifest.js";
 import { type AuditReport, noting } from "./report.js";
 
 export function checkManifest(folder: string, manifest: Manifest, report: AuditReport): void {
@@ -25,6 +27,16 @@ export function checkManifest(folder: string, manifest: Manifest, report: AuditR
   }
 }
 
+/** A copy that was unpacked from the archive has none. The manifest's hashes must already hold. */
+export async function checkArchive(folder: string, manifest: Manifest): Promise<void> {
+  const path = join(folder, SITE_FILES.archive);
+  if (manifest.schema === 1) return;
+  requireOrdinaryFile(path, "streamed");
+  if (existsSync(path) && !(await isArchiveTrue(folder, manifest))) {
+    throw new DamageError(path, "the archive does not hold just the files of the manifest.");
+  }
+}
+
 /** Checks the files that a ledger names by hash, and gives their number with the run's own three. */
 export function checkStoredFiles(run: Run, report: AuditReport): number {
   const seen = new Set<string>();
@@ -37,14 +49,15 @@ export function checkStoredFiles(run: Run, report: AuditReport): number {
     check(language + sourceSha256, () => readStoredSource(run.folder, stored));
     if (moduleSha256) check(moduleSha256, () => readStoredModule(run.folder, moduleSha256));
   }
-  const transcript = runPath(run.folder, "transcript");
-  if (run.transcript && existsSync(transcript)) {
-    seen.add(transcript);
-    if (hashFile(transcript) !== run.transcript.sha256) {
-      report.failures.push(`${transcript}: the file does not have the hash that the ledger holds.`);
+  for (const { path, bytes, sha256 } of transcriptFiles(run)) {
+    if (!existsSync(path)) {
+      if (bytes > 0) report.notes.push("A transcript is not there, so it was not checked.");
+      continue;
     }
-  } else if (run.transcript?.bytes) {
-    report.notes.push("A transcript is not there, so it was not checked.");
+    check(path, () => {
+      if (hashFile(path) !== sha256)
+        throw new DamageError(path, "the file does not have the hash that the ledger holds.");
+    });
   }
   return seen.size + 3;
 }

@@ -35,10 +35,13 @@ export function noting<T>(report: AuditReport, check: () => T): T | undefined {
   try {
     return check();
   } catch (error) {
-    if (!(error instanceof DamageError)) throw error;
-    report.failures.push(error.message);
-    return undefined;
+    return noteDamage(report, error);
   }
+}
+
+export function noteDamage(report: AuditReport, error: unknown): undefined {
+  if (!(error instanceof DamageError)) throw error;
+  report.failures.push(error.message);
 }
 
 /** Engines may differ in the last bits of a logarithm or a power. */

@@ -1,22 +1,34 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { canonicalJson, sha256 } from "../../base/hash.js";
-import { readStoredSource } from "../../harness/run/folder.js";
 import { DamageError, parseStored, readIfPresent } from "../../harness/run/stored-json.js";
+import { isNameOf } from "../contestants.js";
 import type { Results } from "../find-runs.js";
 import { requireOrdinaryFile } from "../ordinary-files.js";
+import { readStoredSource } from "../pack.js";
 import { checkCompleteness } from "../site/completeness.js";
-import { derivedFiles, madeWith } from "../site/derived-files.js";
+import { derivedFiles, madeWith, runFiles } from "../site/derived-files.js";
 import { type Manifest, SITE_FILES } from "../site/manifest.js";
-import { runPage, runPagePath } from "../site/pages/run.js";
 import { submissionData } from "../site/pages/submission-data.js";
+import { writeTranscript } from "../site/pages/transcript-data.js";
 import { resultsOf, type Site, siteOf } from "../site/site.js";
+import { underFirstRules } from "./first-format.js";
 import { type AuditReport, isClose } from "./report.js";
 
 /** Derives a site's tables and pages again from its runs. The manifest's hashes must already hold. */
-export function checkTables(folder: string, manifest: Manifest, results: Results, report: AuditReport): void {
+export async function checkTables(
+  folder: string,
+  manifest: Manifest,
+  results: Results,
+  report: AuditReport,
+): Promise<void> {
   const { gaps, missing } = checkCompleteness(results);
   report.failures.push(...gaps);
+  const unused = Object.keys(manifest.names).find(
+    (key) => !results.runs.some((run) => isNameOf(key, run.config.settings)),
+  );
+  if (unused !== undefined)
+    throw new DamageError(join(folder, SITE_FILES.manifest), `no run has the name ${unused}.`);
   const site = siteOf(results, missing, { ...manifest, transcripts: true });
   const isSameMaker = canonicalJson(manifest.madeWith) === canonicalJson(madeWith());
 
@@ -25,19 +37,24 @@ export function checkTables(folder: string, manifest: Manifest, results: Results
   const text = readIfPresent(path);
   if (!text) throw new DamageError(path, "the file is missing.");
   const stored = parseStored(z.unknown(), text.toString(), path);
-  const difference = firstDifference(stored, resultsOf(site), "", isSameMaker);
+  const difference = firstDifference(
+    stored,
+    resultsOf(manifest.schema === 1 ? underFirstRules(site) : site),
+    "",
+    isSameMaker,
+  );
   if (difference) report.failures.push(`${path}: ${difference}`);
   report.checked.derivedFiles += 1;
 
   const unexplained = new Set(Object.keys(manifest.files).filter((file) => !file.startsWith("data/")));
   let differing = 0;
-  for (const [file, content] of allDerivedFiles(site)) {
+  await deriveAll(site, (file, content) => {
     unexplained.delete(file);
-    if (file === SITE_FILES.results) continue;
+    if (file === SITE_FILES.results) return;
     if (sha256(content) === manifest.files[file]) report.checked.derivedFiles += 1;
     else if (isSameMaker) report.failures.push(`${join(folder, file)}: it is not what the runs give.`);
     else differing += 1;
-  }
+  });
   if (isSameMaker) {
     for (const file of unexplained)
       report.failures.push(`${join(folder, file)}: the runs give no such file.`);
@@ -50,12 +67,18 @@ export function checkTables(folder: string, manifest: Manifest, results: Results
   }
 }
 
-function* allDerivedFiles(site: Site): ReturnType<typeof derivedFiles> {
-  yield* derivedFiles(site);
+async function deriveAll(
+  site: Site,
+  take: (file: string, content: string | Uint8Array) => void,
+): Promise<void> {
+  for await (const file of derivedFiles(site)) take(...file);
   for (const siteRun of site.runs) {
     const { run } = siteRun;
-    const data = submissionData(run, (stored) => readStoredSource(run.folder, stored).bytes);
-    yield [runPagePath(siteRun), runPage(site, siteRun, data)];
+    const details = {
+      submissionData: submissionData(run, (stored) => readStoredSource(run.folder, stored).bytes),
+      transcript: writeTranscript(siteRun, take),
+    };
+    for (const file of runFiles(site, siteRun, details)) take(...file);
   }
 }
 

@@ -1,16 +1,17 @@
+import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
 import { SUITE_1 } from "../../harness/matrix/protocols.js";
 import { jbench } from "../../testing/cli.js";
 import { folderOfRuns, matrixOf, runWith } from "../../testing/made-up-results.js";
-import { forgeRun } from "../../testing/make-run.js";
-import { curveOf } from "../curve-of-run.js";
+import { curvesOf } from "../contestants.js";
 import { findRuns } from "../find-runs.js";
 import { compare, questionsFor } from "./compare.js";
+import { TABLE_FORMATS } from "./exports.js";
 import { comparisonAsText } from "./text.js";
 
 function compared(folder, asked = {}) {
-  const results = findRuns([folder]);
-  const comparison = compare(results.runs.map(curveOf), questionsFor(results, asked));
+  const results = findRuns([folder], asked.from);
+  const comparison = compare(curvesOf(results.runs, asked), questionsFor(results, asked));
   return {
     ...comparison,
     text: comparisonAsText(comparison, (rows) => rows.map((row) => row.join(" | ")).join("\n")),
@@ -126,11 +127,111 @@ test("scores at chosen times, times to chosen scores, and levelling off", () => 
   });
 });
 
-test("a run that a time limit ended has no score after that time", () => {
-  const folder = folderOfRuns({ cut: runWith([0.1]) });
-  forgeRun(`${folder}/cut`, (rows) => Object.assign(rows.at(-2), { reason: "max-time" }));
-  const [row] = compared(folder, { at: [120, 600] }).lanes[0].tasks[0].rows;
-  expect(row.measures.at.map(({ score }) => score?.mean)).toEqual([0.1, undefined]);
+test.each(["max-time", "max-cost", "max-idle", "stopped"])(
+  "a run that ended with %s has no later score, and has not levelled off",
+  (endReason) => {
+    const folder = folderOfRuns({ cut: runWith([0.1], "made-up", { endReason }) });
+    const { lanes, text } = compared(folder, { at: [120, 600] });
+    expect(lanes[0].tasks[0].rows[0].measures).toMatchObject({
+      at: [{ score: { mean: 0.1 } }, { score: null }],
+      levelledOffRuns: 0,
+    });
+    expect(text).toContain("+0.100 | cut short | 1 min 0 s | cut short");
+  },
+);
+
+test("a run that its time limit ended as planned can have levelled off", () => {
+  const folder = folderOfRuns({ whole: runWith([0.1], "made-up", { endReason: "max-time" }) });
+  expect(compared(folder, { at: [120] }).lanes[0].tasks[0].rows[0].measures.levelledOffRuns).toBe(1);
+});
+
+test("an invalid run on a task or a version that nobody else ran changes no mean", () => {
+  const runs = { ...repeats("a", "expf", [1]), ...repeats("a", "sinf", [2]) };
+  const events = [{ type: "invalid", cause: "dead-stream", detail: "" }];
+  const invalid = (task) => runWith([9], "a", { task, events, endSeconds: 4000 });
+  const before = compared(folderOfRuns(runs));
+  const after = compared(
+    folderOfRuns({
+      ...runs,
+      lone: invalid({ name: "int-print" }),
+      newer: invalid({ name: "expf", version: 2 }),
+    }),
+  );
+  expect(after.lanes[0].suite).toEqual(before.lanes[0].suite);
+  expect(after.text).toContain("no run counts on int-print");
+});
+
+test("another's runs get a row of their own, and are pooled only on request", () => {
+  const own = folderOfRuns({
+    ...repeats("a", "expf", [1, 1.1, 1.2]),
+    ...repeats("b", "expf", [0.1, 0.2, 0.3]),
+  });
+  const from = [["Alice", folderOfRuns(repeats("a", "expf", [0]))]];
+  const { text } = compared(own, { from });
+  expect(text).toContain("#1 basic · a (from the publisher) | 3 | +1.100");
+  expect(text).toContain("#3 basic · a (from Alice) | 1 | 0.000");
+  expect(text).toContain("which is beyond chance.");
+  const pooled = compared(own, { from, pool: true }).text;
+  expect(pooled).toContain("#1 basic · a (from Alice and the publisher) | 4 | +0.825");
+  expect(pooled).toContain("which could be chance.");
+});
+
+test("a run that joins a matrix's row unannounced draws a warning", async () => {
+  const [matrix, other] = [matrixOf({ planned: runWith([1]) }), folderOfRuns({ stray: runWith([0]) })];
+  expect((await jbench(["compare", matrix, other])).stdout).toContain("are not all of one matrix");
+  const { stdout } = await jbench(["compare", matrix, "--from", `Alice=${other}`]);
+  expect(stdout).toContain("(from Alice)");
+  expect(stdout).not.toContain("are not all of one matrix");
+});
+
+test("one sentence says who leads, by how much, and whether that is beyond chance", () => {
+  const lead = (runs) => compared(folderOfRuns(runs)).text.split("\n")[1];
+  expect(lead({ ...repeats("a", "expf", [1.5]), ...repeats("b", "expf", [0.5]) })).toBe(
+    "On expf@1, a (basic) leads b (basic) by 1.000, or 100 % in speed, but fewer than 3 runs a task cannot rule out chance.",
+  );
+  expect(lead({ ...repeats("a", "expf", [1]), ...repeats("b", "expf", [1]) })).toContain("are level.");
+  expect(lead(repeats("a", "expf", [1]))).toContain("scores +1.000, and nobody else");
+});
+
+test("tokens and dollars stand beside each score, and an unknown cost is never $0", () => {
+  const using = (model, score, tokens, costUsd) =>
+    runWith([], model, { submissions: [{ seconds: 1, score, tokens, costUsd }] });
+  const { text } = compared(
+    folderOfRuns({
+      a1: using("a", 3, 1000, 1),
+      a2: using("a", 3, 3000, 2),
+      b: using("b", 2, 9000, 9),
+      c1: using("c", 1, 500, 1),
+      c2: using("c", 1, 500),
+    }),
+  );
+  expect(text).toContain("#1 basic · a | 2 | +3.000 | 2K | $1.50");
+  expect(text).toContain("#3 basic · c | 2 | +1.000 | 500 | unknown");
+  expect(text).toContain("#2 basic · b | $9.00 | +2.000 | #1 has a higher mean for no more");
+});
+
+test("display names stay distinct, and one that fits no run is refused", () => {
+  const folder = folderOfRuns({
+    high: runWith([2], "a", { settings: { effort: "high" } }),
+    low: runWith([1], "a", { settings: { effort: "low" } }),
+  });
+  expect(compared(folder, { names: { a: "A" } }).text).toMatch(/#1 A · high .*\n#2 A · low /);
+  expect(compared(folder, { names: { a: "A", "a,low": "Lazy" } }).text).toMatch(/#1 A \|.*\n#2 Lazy /);
+  expect(() => compared(folder, { names: { b: "B" } })).toThrow("--name b fits no run. Give one of: a.");
+});
+
+test("names stay text in CSV, Markdown and LaTeX", async () => {
+  const name = String.raw`=a_b|*c* <i>[x](y) $5 & 10% #{~^}\input`;
+  const folder = folderOfRuns({ a: runWith([-0.5], "a", { start: { score: -1 } }) });
+  const comparison = compared(folder, { names: { a: name } });
+  expect(TABLE_FORMATS.csv.write(comparison)).toContain(`headline,expf@1,1,'${name},basic,a,,,1,0,0,-0.5,`);
+  const markdown = new MarkdownIt({ html: true });
+  expect(markdown.render(TABLE_FORMATS.markdown.write(comparison))).toContain(
+    `<td>${markdown.utils.escapeHtml(name)}</td>`,
+  );
+  expect((await jbench(["compare", folder, "--latex", "--name", `a=${name}`])).stdout).toContain(
+    String.raw`1 & =a\_b\textbar{}*c* \textless{}i\textgreater{}[x](y) \$5 \& 10\% \#\{\textasciitilde{}\textasciicircum{}\}\textbackslash{}input & 1 & `,
+  );
 });
 
 test("a matrix is ranked by the metric that its plan froze", () => {

@@ -1,12 +1,12 @@
 import { UsageError } from "../../base/errors.js";
 import { taskNamesOf } from "../../tasks/machinery/protocols.js";
-import type { Curve } from "../curve.js";
+import { type Curve, homeLane, isCounted } from "../curve.js";
 import type { Results } from "../find-runs.js";
-import { compareText, groupBy, groupByTask } from "../group.js";
-import { protocolOfLane, protocolsAmong } from "../headline.js";
-import { contestantLabel, laneLabel } from "../labels.js";
+import { compareText, groupBy, groupByTask, tasksOfMean } from "../group.js";
+import { absentTasks, compareLanes, protocolsAmong } from "../headline.js";
+import { contestantKey, contestantLabel } from "../labels.js";
 import type { Questions } from "./measures.js";
-import { isCounted, type Table, tableOf } from "./table.js";
+import { type Table, tableOf } from "./table.js";
 
 /** A setting that is not the same in all the counted runs of a lane. */
 export interface SettingDifference {
@@ -16,12 +16,14 @@ export interface SettingDifference {
 
 export interface LaneComparison {
   lane: string;
-  /** The mean over the lane's tasks, each in its newest version there. Null if there is only one task. */
+  /** The mean over the lane's tasks, each in its newest version with a counted run. Null if there is only one. */
   suite: Table | null;
-  /** In a headline's lane, its tasks that nobody ran. With any, the mean is not the headline. */
+  /** In a headline's lane, its tasks without a counted run. With any, the mean is not the headline. */
   absentTasks: string[];
   tasks: Table[];
   differingSettings: SettingDifference[];
+  /** The contestants whose runs are not all of one matrix, nor all of none. */
+  mixedPlans: string[];
 }
 
 /** What `jbench compare --json` prints and a site stores, so fields may only be added. */
@@ -49,7 +51,9 @@ export function questionsFor({ runs, matrices }: Results, asked: Asked = {}): Qu
     const folders = matrices.map((matrix) => matrix.folder).join(", ");
     throw new UsageError(`The matrices ${folders} rank scores at different times. Take them one at a time.`);
   }
-  const longest = runs.reduce((most, run) => Math.max(most, run.duration.activeSeconds), 0);
+  const longest = runs
+    .filter((run) => run.valid)
+    .reduce((most, run) => Math.max(most, run.duration.activeSeconds), 0);
   const planned = plans.flatMap((plan) => plan.reportSeconds);
   const protocols = protocolsAmong(runs.map((run) => run.config.task));
   const usual =
@@ -65,19 +69,13 @@ export function questionsFor({ runs, matrices }: Results, asked: Asked = {}): Qu
   };
 }
 
-/** The lane that a run counts in, or would if it were valid and finished. */
-export function homeLane({ lane }: Curve): string {
-  return laneLabel(lane.filter((tag) => tag !== "invalid" && tag !== "unfinished"));
-}
-
 export function compare(curves: readonly Curve[], questions: Questions): Comparison {
-  const order = ({ lane }: LaneComparison) => (protocolOfLane(lane) ? ` ${lane}` : lane);
   return {
     schema: 1,
     questions,
     lanes: groupBy(curves, homeLane)
       .map((runs) => compareLane(runs, questions))
-      .sort((a, b) => compareText(order(a), order(b))),
+      .sort((a, b) => compareLanes(a.lane, b.lane)),
     uncounted: curves
       .filter((curve) => !isCounted(curve))
       .map((curve) => ({
@@ -91,16 +89,17 @@ export function compare(curves: readonly Curve[], questions: Questions): Compari
 
 function compareLane(curves: readonly Curve[], questions: Questions): LaneComparison {
   const lane = homeLane(curves[0]);
-  const byTask = groupByTask(curves);
-  const newest = groupBy(byTask, ([curve]) => curve.task).map(([first]) => first);
-  const protocol = protocolOfLane(lane);
-  const isAbsent = (name: string) => !curves.some((curve) => curve.task === name);
+  const counted = curves.filter(isCounted);
+  const ofMean = tasksOfMean(curves);
   return {
     lane,
-    suite: newest.length > 1 ? tableOf(newest, questions) : null,
-    absentTasks: protocol ? taskNamesOf(protocol).filter(isAbsent) : [],
-    tasks: byTask.map((runs) => tableOf([runs], questions)),
-    differingSettings: differingSettings(curves.filter(isCounted)),
+    suite: ofMean.length > 1 ? tableOf(ofMean, questions) : null,
+    absentTasks: absentTasks(lane, counted),
+    tasks: groupByTask(curves).map((runs) => tableOf([runs], questions)),
+    differingSettings: differingSettings(counted),
+    mixedPlans: groupBy(counted, contestantKey)
+      .filter((runs) => runs[0].submitter === null && runs.some(({ plan }) => plan !== runs[0].plan))
+      .map(([first]) => contestantLabel(first)),
   };
 }
 

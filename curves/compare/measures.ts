@@ -1,5 +1,13 @@
-import { type Curve, hasLevelledOff, type Point, scoreAt, startOfLastThird, timeToReach } from "../curve.js";
-import { type Estimate, estimate, geometricEstimate, type Samples } from "../statistics.js";
+import {
+  type Curve,
+  hasLevelledOff,
+  isKnownAt,
+  type Point,
+  scoreAt,
+  startOfLastThird,
+  timeToReach,
+} from "../curve.js";
+import { type Estimate, estimate, geometricEstimate, mean, type Samples } from "../statistics.js";
 
 /** What a comparison reports. All times are active seconds. */
 export interface Questions {
@@ -23,25 +31,41 @@ export interface Measures {
   /** `seconds` is null unless every run got there, since the mean of those that did would flatter. */
   reach: { score: number; reachedRuns: number; seconds: Estimate | null }[];
   levelledOffRuns: number;
+  /** Those that ended too early to tell whether they had levelled off. */
+  cutShortRuns: number;
+  /** What a whole run used, on average. Null if that is unknown for any. */
+  tokens: number | null;
+  costUsd: number | null;
 }
 
-// A time limit may stop a run an instant before the time itself.
-const CLOCK_SLACK_SECONDS = 1;
 // A geometric mean needs positive times, and the ledger's clock counts milliseconds.
 const LEAST_SECONDS = 0.001;
 
 /** Each run's score at a time, or at its end. Null if that is unknown for any of them. */
 export function scoresAt(runs: RunsByTask, seconds: number | null): Samples | null {
   if (seconds === null) return runs.map((curves) => curves.map((curve) => curve.best));
-  const isUnknown = ({ cutShort, total }: Curve) =>
-    cutShort && total.activeSeconds + CLOCK_SLACK_SECONDS < seconds;
-  return runs.flat().some(isUnknown)
-    ? null
-    : runs.map((curves) => curves.map((curve) => scoreAt(curve, seconds)));
+  if (!runs.flat().every((curve) => isKnownAt(curve, seconds))) return null;
+  return runs.map((curves) => curves.map((curve) => scoreAt(curve, seconds)));
 }
 
-export function measure(runs: RunsByTask, { headlineSeconds, times, targets }: Questions): Measures {
+export type Ending = "cut short" | "levelled off" | "still rising";
+
+/** A time limit that lets a run reach every reported time is its planned end. Any other stop cuts it short. */
+export function endingOf(curve: Curve, { headlineSeconds, times }: Questions): Ending {
+  const isPlanned =
+    curve.endReason === "max-time" && isKnownAt(curve, Math.max(headlineSeconds ?? 0, ...times));
+  if (curve.cutShort && !isPlanned) return "cut short";
+  return hasLevelledOff(curve) ? "levelled off" : "still rising";
+}
+
+export function measure(runs: RunsByTask, questions: Questions): Measures {
+  const { headlineSeconds, times, targets } = questions;
   const all = runs.flat();
+  const endings = all.map((curve) => endingOf(curve, questions));
+  const meanUse = (of: "tokens" | "costUsd") =>
+    all.some(({ total }) => total[of] === null)
+      ? null
+      : mean(runs.map((curves) => mean(curves.map(({ total }) => total[of] as number))));
   const estimateAt = (seconds: number | null) => {
     const samples = scoresAt(runs, seconds);
     return samples && estimate(samples);
@@ -61,7 +85,10 @@ export function measure(runs: RunsByTask, { headlineSeconds, times, targets }: Q
       const reachedRuns = samples.flat().length;
       return { score, reachedRuns, seconds: reachedRuns === all.length ? geometricEstimate(samples) : null };
     }),
-    levelledOffRuns: all.filter(hasLevelledOff).length,
+    levelledOffRuns: endings.filter((ending) => ending === "levelled off").length,
+    cutShortRuns: endings.filter((ending) => ending === "cut short").length,
+    tokens: meanUse("tokens"),
+    costUsd: meanUse("costUsd"),
   };
 }
 

@@ -1,4 +1,4 @@
-import type { Curve } from "../curve.js";
+import { type Curve, isCounted } from "../curve.js";
 import { compareText, groupBy } from "../group.js";
 import { type Contestant, contestantKey, type TaskVersion, taskLabel } from "../labels.js";
 import { type Difference, difference, type Samples } from "../statistics.js";
@@ -18,10 +18,6 @@ export interface Row extends Contestant {
 export interface Table {
   tasks: TaskVersion[];
   rows: Row[];
-}
-
-export function isCounted({ lane }: Curve): boolean {
-  return !lane.includes("invalid") && !lane.includes("unfinished");
 }
 
 /** `runsByTask` holds the runs of one lane, with those that failed to be in it, a list for each task. */
@@ -51,7 +47,7 @@ function rowOf(
   tasks: readonly TaskVersion[],
   questions: Questions,
 ): { row: Row; samples: Samples | null } {
-  const { agent, model, effort } = curves[0];
+  const { agent, model, effort, submitter, displayName } = curves[0];
   const counted = curves.filter(isCounted);
   const runs = tasks.map(({ taskDigest }) => counted.filter((curve) => curve.taskDigest === taskDigest));
   const missingTasks = tasks.filter((_, i) => runs[i].length === 0).map((task) => taskLabel(task, tasks));
@@ -62,6 +58,8 @@ function rowOf(
       agent,
       model,
       effort,
+      submitter,
+      displayName,
       measures: isWhole ? measure(runs, questions) : null,
       missingTasks,
       invalidRuns,

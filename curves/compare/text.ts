@@ -1,5 +1,8 @@
-import { contestantLabel, oneLine, plural, taskLabel } from "../labels.js";
+import { formatDollars } from "../axis.js";
+import { contestantLabel, oneLine, plural } from "../labels.js";
 import type { Comparison } from "./compare.js";
+import { titledTables } from "./exports.js";
+import { describeLead, leadTable } from "./lead.js";
 import type { Questions } from "./measures.js";
 import type { Table } from "./table.js";
 import {
@@ -9,7 +12,7 @@ import {
   HOW_TO_READ,
   laneTitle,
   runsFigure,
-  suiteTitle,
+  scoreFigure,
   warningsOf,
 } from "./words.js";
 
@@ -19,11 +22,11 @@ type Layout = (rows: string[][]) => string;
 export function comparisonAsText({ questions, lanes, uncounted }: Comparison, layout: Layout): string {
   const blocks: string[] = [];
   for (const lane of lanes) {
-    const tasks = lane.tasks.flatMap((table) => table.tasks);
-    blocks.push([`== ${laneTitle(lane)}`, ...warningsOf(lane).map((text) => `Warning: ${text}`)].join("\n"));
-    if (lane.suite) blocks.push(tableAsText(suiteTitle(lane), lane.suite, questions, layout));
-    for (const table of lane.tasks) {
-      blocks.push(tableAsText(taskLabel(table.tasks[0], tasks), table, questions, layout));
+    const warnings = warningsOf(lane).map((text) => `Warning: ${text}`);
+    blocks.push([`== ${laneTitle(lane)}`, describeLead(lane, questions), ...warnings].join("\n"));
+    for (const { title, table } of titledTables(lane)) {
+      blocks.push(tableAsText(title, table, questions, layout));
+      if (table === leadTable(lane)) blocks.push(...scoreAgainstDollars(table, layout));
     }
   }
   if (uncounted.length > 0) {
@@ -36,7 +39,7 @@ export function comparisonAsText({ questions, lanes, uncounted }: Comparison, la
 }
 
 function tableAsText(title: string, table: Table, questions: Questions, layout: Layout): string {
-  const columns = columnsOf(questions);
+  const columns = columnsOf(questions, table);
   const rows = table.rows.map((row, index) => {
     const { measures } = row;
     const figures = [runsFigure(row), ...(measures ? columns.map(({ figure }) => figure(measures)) : [])];
@@ -57,4 +60,26 @@ function tableAsText(title: string, table: Table, questions: Questions, layout: 
     row.against.length > 0 ? `   #${index + 1}: ${describeDifferences(row, { sizes: true })}` : [],
   );
   return [header, ...explained, ...differences].join("\n");
+}
+
+/** Cheapest first. Nothing, unless two rows have both a score and a cost. */
+function scoreAgainstDollars({ rows }: Table, layout: Layout): string[] {
+  const priced = rows
+    .flatMap(({ measures, ...row }, index) =>
+      measures?.score && measures.costUsd !== null
+        ? [{ row, rank: index + 1, score: measures.score, dollars: measures.costUsd }]
+        : [],
+    )
+    .sort((a, b) => a.dollars - b.dollars);
+  const lines = priced.map(({ row, rank, score, dollars }, index) => {
+    const better = priced.slice(0, index).find((cheaper) => cheaper.score.mean > score.mean);
+    const remark = better ? `#${better.rank} has a higher mean for no more` : "the best mean for this much";
+    return [
+      `#${rank} ${contestantLabel(row)}`,
+      formatDollars(dollars),
+      scoreFigure(score).join(" ").trim(),
+      remark,
+    ];
+  });
+  return lines.length > 1 ? [layout([["Score against dollars", "Dollars", "Score"], ...lines])] : [];
 }

@@ -1,8 +1,8 @@
 import { formatDuration, formatScore } from "../../base/format.js";
-import { formatRoundTime } from "../axis.js";
+import { formatDollars, formatRoundTime, formatTokens } from "../axis.js";
 import { LEVEL_GAIN } from "../curve.js";
 import { groupBy } from "../group.js";
-import { protocolOfLane } from "../headline.js";
+import { meanTitle, protocolOfLane } from "../headline.js";
 import { oneLine, plural, shorten } from "../labels.js";
 import { type Estimate, MIN_RUNS } from "../statistics.js";
 import type { LaneComparison, SettingDifference } from "./compare.js";
@@ -23,7 +23,8 @@ export interface Column {
 const LISTED = 3;
 
 export const HOW_TO_READ =
-  `Figures are means with 95 % intervals, given from ${MIN_RUNS} runs a task. Times leave out rate-limit waits. ` +
+  `Figures are means with 95 % intervals, given from ${MIN_RUNS} runs a task. Tokens and dollars are those of a whole run. ` +
+  'Times leave out rate-limit waits. "Below #1" means that the gap to the first row is beyond chance. ' +
   `A run has levelled off if it gained under ${LEVEL_GAIN} in the last third of its time.`;
 
 export function scoreFigure(score: Pick<Estimate, "mean" | "interval"> | null): Figure {
@@ -47,16 +48,32 @@ function reachFigure({ reachedRuns, seconds }: Measures["reach"][number], runs: 
   return [briefTime(mean), interval ? `(${briefTime(interval.low)} to ${briefTime(interval.high)})` : ""];
 }
 
+function levelFigure({ levelledOffRuns, cutShortRuns, runs }: Measures): Figure {
+  if (cutShortRuns === runs) return ["cut short", ""];
+  return [`${levelledOffRuns} of ${runs}`, cutShortRuns > 0 ? `(${cutShortRuns} cut short)` : ""];
+}
+
+const USE_COLUMNS: Column[] = [
+  { title: "Tokens", figure: ({ tokens }) => [formatTokens(tokens), ""] },
+  { title: "Dollars", figure: ({ costUsd }) => [formatDollars(costUsd), ""] },
+];
+
+/** False of a table of scripts or people, whose columns for tokens and dollars would say nothing. */
+export function knowsUse({ rows }: Table): boolean {
+  return rows.some(({ measures }) => (measures?.tokens ?? measures?.costUsd ?? null) !== null);
+}
+
 export function rankedBy({ headlineSeconds }: Questions): string {
   return headlineSeconds === null ? "Final score" : `Score at ${formatRoundTime(headlineSeconds)}`;
 }
 
 /** The first is what the rows are ranked by. */
-export function columnsOf(questions: Questions): Column[] {
+export function columnsOf(questions: Questions, table: Table): Column[] {
   const { headlineSeconds, times, targets } = questions;
   const final: Column = { title: "Final score", figure: (measures) => scoreFigure(measures.final) };
   return [
     { title: rankedBy(questions), figure: (measures) => scoreFigure(measures.score) },
+    ...(knowsUse(table) ? USE_COLUMNS : []),
     ...times.flatMap((seconds, i): Column[] =>
       seconds === headlineSeconds
         ? []
@@ -69,7 +86,7 @@ export function columnsOf(questions: Questions): Column[] {
         figure: ({ reach, runs }) => reachFigure(reach[i], runs),
       }),
     ),
-    { title: "Levelled off", figure: ({ levelledOffRuns, runs }) => [`${levelledOffRuns} of ${runs}`, ""] },
+    { title: "Levelled off", figure: levelFigure },
   ];
 }
 
@@ -102,9 +119,8 @@ export function describeDifferences({ against }: Row, { sizes = false } = {}): s
     .join("; ");
 }
 
-export function suiteTitle({ lane, suite, absentTasks }: LaneComparison): string {
-  const mean = `over ${plural(suite?.tasks.length ?? 1, "task")}`;
-  return protocolOfLane(lane) && absentTasks.length === 0 ? `Headline: mean ${mean}` : `Mean ${mean}`;
+export function suiteTitle({ lane, suite }: LaneComparison): string {
+  return meanTitle(lane, suite?.tasks ?? []);
 }
 
 export function laneTitle({ lane }: LaneComparison): string {
@@ -112,11 +128,21 @@ export function laneTitle({ lane }: LaneComparison): string {
   return protocolOfLane(lane) ? `Headline tasks of ${lane}` : `Outside the headline: ${lane}`;
 }
 
-export function warningsOf({ absentTasks, tasks, suite, differingSettings }: LaneComparison): string[] {
-  const hasVersions = tasks.length > (suite?.tasks.length ?? 1);
+export function warningsOf({ absentTasks, tasks, differingSettings, mixedPlans }: LaneComparison): string[] {
+  const versions = tasks.flatMap((table) => table.tasks);
+  const hasVersions = new Set(versions.map(({ task }) => task)).size < versions.length;
+  const [unrun, uncounted] = [false, true].map((isThere) =>
+    absentTasks.filter((name) => versions.some(({ task }) => task === name) === isThere).join(", "),
+  );
+  const lacks = [unrun && `nobody ran ${unrun}`, uncounted && `no run counts on ${uncounted}`].filter(
+    Boolean,
+  );
+  const mixed = mixedPlans.length > LISTED ? plural(mixedPlans.length, "row") : mixedPlans.join(", ");
   return [
-    absentTasks.length > 0 && `This is not the whole headline: nobody ran ${absentTasks.join(", ")}.`,
+    lacks.length > 0 && `This is not the whole headline: ${lacks.join(", and ")}.`,
     hasVersions && "A task is here in several versions, which are never mixed. A mean takes only the newest.",
+    mixed !== "" &&
+      `The runs of ${mixed} are not all of one matrix. If some are another person's, --from keeps them apart.`,
     ...differingSettings.map(describeSetting),
   ].filter((warning) => warning !== false);
 }

@@ -1,9 +1,7 @@
 import { formatScore } from "../../base/format.js";
 import { amountAt, type Scale, scaleTitle, shareOf, ticksOf } from "../axis.js";
-import { scoreAt } from "../curve.js";
 import { oneLine } from "../labels.js";
-import { describeRepeats, type Panel, type Series, scoreRange } from "../series.js";
-import { median } from "../statistics.js";
+import { describeRepeats, endOf, type Panel, type Series, type Step, scoreRange, stepAt } from "../series.js";
 
 export interface TerminalStyle {
   width: number;
@@ -17,7 +15,9 @@ const BAND = "░";
 const STROKES = ["━┃┛┏", "─│╯╭", "═║╝╔", "╌╎┘┌", "╍╏┛┏", "┈┊╯╭"];
 const COLOURS = [36, 33, 35, 32, 34, 31];
 
-type Paint = (series: number, text: string) => string;
+type Paint = (series: Series, text: string) => string;
+
+const strokeOf = ({ place }: Series): number => place % STROKES.length;
 
 export function drawInTerminal(panels: readonly Panel[], style: TerminalStyle): string {
   return `${panels.map((panel) => drawPanel(panel, style)).join("\n\n")}\n`;
@@ -25,27 +25,31 @@ export function drawInTerminal(panels: readonly Panel[], style: TerminalStyle): 
 
 function drawPanel(panel: Panel, style: TerminalStyle): string {
   const width = Math.max(24, Math.min(style.width, 100) - MARGIN - 3);
-  const paint: Paint = (series, text) => (style.colour ? `\x1b[${COLOURS[series]}m${text}\x1b[39m` : text);
+  const paint: Paint = (series, text) =>
+    style.colour ? `\x1b[${COLOURS[strokeOf(series)]}m${text}\x1b[39m` : text;
   const { low, high } = scoreRange(panel);
-  const rowOf = (score: number) => Math.round(((high - score) / (high - low)) * (HEIGHT - 1));
+  const rowOf = (score: number) =>
+    Math.round(Math.min(1, Math.max(0, (high - score) / (high - low))) * (HEIGHT - 1));
 
   const grid = Array.from({ length: HEIGHT }, (_, row) => Array(width).fill(row === rowOf(0) ? "·" : " "));
   // The best series is drawn last, so that it lies on top, and every line lies above every band.
-  const traces = panel.series
-    .slice(0, STROKES.length)
-    .map((series, index) => ({ index, columns: sample(series, panel.scale, width) }))
-    .reverse();
-  for (const { index, columns } of traces) {
-    for (const [x, scores] of columns.entries()) {
-      const [top, bottom] = [rowOf(Math.max(...scores)), rowOf(Math.min(...scores))];
-      for (let row = top; row <= bottom; row++) grid[row][x] = paint(index, BAND);
+  const drawn = panel.series.filter(
+    (series) => panel.series.find((other) => strokeOf(other) === strokeOf(series)) === series,
+  );
+  const traces = drawn.map((series) => ({ series, columns: sample(series, panel.scale, width) })).reverse();
+  for (const { series, columns } of traces) {
+    for (const [x, { interval }] of columns.entries()) {
+      if (!interval) continue;
+      for (let row = rowOf(interval.high); row <= rowOf(interval.low); row++)
+        grid[row][x] = paint(series, BAND);
     }
   }
-  for (const { index, columns } of traces) {
-    const [level, upright, lowerCorner, upperCorner] = [...STROKES[index]].map((char) => paint(index, char));
-    let before = rowOf(median(panel.series[index].curves.map((curve) => curve.startScore)));
-    for (const [x, scores] of columns.entries()) {
-      const now = rowOf(median(scores));
+  for (const { series, columns } of traces) {
+    const strokes = [...STROKES[strokeOf(series)]];
+    const [level, upright, lowerCorner, upperCorner] = strokes.map((char) => paint(series, char));
+    let before = rowOf(stepAt(series, panel.scale, -1).mean);
+    for (const [x, { mean }] of columns.entries()) {
+      const now = rowOf(mean);
       for (let row = now + 1; row < before; row++) grid[row][x] = upright;
       grid[before][x] = now === before ? level : lowerCorner;
       if (now < before) grid[now][x] = upperCorner;
@@ -60,18 +64,17 @@ function drawPanel(panel: Panel, style: TerminalStyle): string {
     return (label.padStart(MARGIN + 1) + cells.join("")).trimEnd();
   });
   const heading = `${panel.title}: best proven score by ${scaleTitle(panel.scale).toLowerCase()}`;
-  return [heading, "", ...rows, ...drawAxis(panel.scale, width), "", ...drawLegend(panel, paint)].join("\n");
+  const legend = [...drawLegend(panel, drawn, paint), ...panel.omissions];
+  return [heading, "", ...rows, ...drawAxis(panel.scale, width), "", ...legend].join("\n");
 }
 
-/** The repeats' scores at the right edge of each column, up to the column in which the longest ends. */
-function sample({ curves }: Series, scale: Scale, width: number): number[][] {
-  const { of } = scale.axis;
-  const end = Math.max(...curves.map((curve) => curve.total[of] ?? 0));
+/** The score at the right edge of each column, up to the column in which the longest run ends. */
+function sample(series: Series, scale: Scale, width: number): Step[] {
+  const end = endOf(series, scale);
   const length = Math.max(1, Math.ceil(shareOf(scale, end) * width));
-  return Array.from({ length }, (_, x) => {
-    const amount = x === length - 1 ? end : amountAt(scale, (x + 1) / width);
-    return curves.map((curve) => scoreAt(curve, amount, of));
-  });
+  return Array.from({ length }, (_, x) =>
+    stepAt(series, scale, x === length - 1 ? end : amountAt(scale, (x + 1) / width)),
+  );
 }
 
 function drawAxis(scale: Scale, width: number): string[] {
@@ -86,17 +89,16 @@ function drawAxis(scale: Scale, width: number): string[] {
   return [" ".repeat(MARGIN) + line.join(""), labels];
 }
 
-function drawLegend({ series }: Panel, paint: Paint): string[] {
-  return series.map((one, index) => {
-    const key = index < STROKES.length ? paint(index, STROKES[index][0].repeat(3)) : "   ";
-    const finals = one.curves.map((curve) => curve.best);
+function drawLegend({ series }: Panel, drawn: readonly Series[], paint: Paint): string[] {
+  return series.map((one) => {
+    const key = drawn.includes(one) ? paint(one, STROKES[strokeOf(one)][0].repeat(3)) : "   ";
+    const { mean, interval } = one.final;
     const notes = [
       describeRepeats(one),
-      finals.length > 1 &&
-        `${BAND} ${formatScore(Math.min(...finals))} to ${formatScore(Math.max(...finals))}`,
-      index >= STROKES.length && "not drawn",
+      interval && `${BAND} 95 % interval ${formatScore(interval.low)} to ${formatScore(interval.high)}`,
+      !drawn.includes(one) && "not drawn",
       ...new Set(one.curves.map((curve) => curve.invalidCause && oneLine(curve.invalidCause))),
     ];
-    return `  ${key} ${formatScore(one.final).padStart(7)}  ${one.label}: ${notes.filter(Boolean).join(", ")}`;
+    return `  ${key} ${formatScore(mean).padStart(7)}  ${one.label}: ${notes.filter(Boolean).join(", ")}`;
   });
 }

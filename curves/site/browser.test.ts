@@ -1,13 +1,13 @@
 import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
-import type { Browser, Page } from "playwright-core";
-import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import { fileURLToPath } from "node:url";
+import type { Page } from "playwright-core";
+import { beforeAll, describe, expect, test } from "vitest";
 import { textSource } from "../../compilers/source.js";
-import { findChromium, launchChromium } from "../../testing/chromium.js";
-import { temporaryFolder } from "../../testing/cli.js";
+import { findChromium } from "../../testing/chromium.js";
 import { folderOfRuns, identityOf, runWith } from "../../testing/made-up-results.js";
+import { SiteVisit } from "../../testing/site-visit.js";
 import { hasSystemProgram } from "../../testing/system-program.js";
 import { filesUnder } from "../ordinary-files.js";
 import { publish } from "./publish.js";
@@ -30,13 +30,7 @@ const hostile = runWith([], MARKUP, {
 });
 
 describe.runIf(hasSystemProgram("chromium", findChromium() !== undefined))("a site in Chromium", () => {
-  const site = join(temporaryFolder(), "a site é");
-  const root = `${pathToFileURL(site)}/`;
-  let browser: Browser;
-  let page: Page;
-  let problems = [];
-
-  beforeAll(async () => {
+  const visit = new SiteVisit(async (site) => {
     const runs = folderOfRuns({
       story: runWith([], "made-up-alpha", { submissions: story, endSeconds: 300 }),
       again: runWith([0.2, 0.5], "made-up-alpha"),
@@ -46,35 +40,13 @@ describe.runIf(hasSystemProgram("chromium", findChromium() !== undefined))("a si
       invalid: { ...hostile, events: [{ type: "invalid", cause: MARKUP, detail: MARKUP }] },
     });
     await publish([runs], site, { title: `Made-up data ${MARKUP}` });
-    browser = await launchChromium();
-    page = await browser.newPage();
-    page.setDefaultTimeout(120_000);
-    page.on("console", (message) => problems.push(message.text()));
-    page.on("pageerror", (error) => problems.push(error.message));
-    page.on("requestfailed", (request) => problems.push(`failed: ${request.url()}`));
-    page.on("request", (request) => {
-      if (!request.url().startsWith(root) && !request.url().includes("/some/path/"))
-        problems.push(request.url());
-    });
   });
-  afterEach(() => {
-    const seen = problems;
-    problems = [];
-    expect(seen).toEqual([]);
+  const { site, open, settle, shown } = visit;
+  let page: Page;
+  beforeAll(() => {
+    page = visit.page;
   });
-  afterAll(() => browser?.close());
-
-  async function open(address, width = 1280) {
-    await page.setViewportSize({ width, height: 800 });
-    await page.goto(new URL(address, root).href);
-    await settle();
-  }
-  async function settle() {
-    await page.waitForLoadState();
-    await page.evaluate(() => document.fonts.ready);
-  }
   const texts = (selector) => page.locator(selector).allTextContents();
-  const shown = (selector) => page.locator(selector).filter({ visible: true });
 
   test("the filter narrows tables and curves, and a legend picks out its curve", async () => {
     await open("index.html");
@@ -102,7 +74,8 @@ describe.runIf(hasSystemProgram("chromium", findChromium() !== undefined))("a si
     });
     await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
     try {
-      await open(`http://127.0.0.1:${server.address().port}/some/path/index.html`);
+      visit.roots.push(`http://127.0.0.1:${server.address().port}/some/path/`);
+      await open(`${visit.roots[1]}index.html`);
       await page.getByRole("link", { name: "expf@1" }).first().click();
       await settle();
       await shown(".chart a[href$='story.html']").click();
@@ -111,7 +84,9 @@ describe.runIf(hasSystemProgram("chromium", findChromium() !== undefined))("a si
 
       const point = shown(".chart a[href='#s3']");
       await point.hover();
-      expect(await shown("#tip").textContent()).toBe("Submission 3: +0.4000 after 3 min 0 s");
+      expect(await shown("#tip").textContent()).toBe(
+        "Submission 3: +0.4000 after 3 min 0 s, a gain of +0.3000",
+      );
       await point.click();
       await page.getByRole("heading", { name: "Submission 3, after 3 min 0 s proven" }).waitFor();
       expect([await texts("del"), await texts("ins")]).toEqual([["const first = 1;"], ["const second = 3;"]]);
@@ -143,7 +118,7 @@ describe.runIf(hasSystemProgram("chromium", findChromium() !== undefined))("a si
         width: document.documentElement.scrollWidth,
         planted: document.querySelectorAll(".planted, img").length,
         title: document.title,
-        links: [...document.querySelectorAll("a[href]")].map(
+        links: [...document.querySelectorAll("a[href]:not([href^='blob:'])")].map(
           (a) => new URL(a.getAttribute("href"), location).href,
         ),
       }));
@@ -154,7 +129,8 @@ describe.runIf(hasSystemProgram("chromium", findChromium() !== undefined))("a si
       ).toEqual([]);
     }
     await open("runs/hostile.html");
-    for (const selector of ["ins", ".transcript", "blockquote", ".receipt li:last-child"]) {
+    await page.locator(".said").first().waitFor();
+    for (const selector of ["ins", ".said", "blockquote", ".receipt li:last-child"]) {
       expect(await texts(selector), selector).toContain(MARKUP);
     }
     await open("tasks/expf-1.html");

@@ -2,17 +2,20 @@ import { readFileSync } from "node:fs";
 import { prettyJson } from "../../base/files.js";
 import { manifest, packageFile } from "../../base/package.js";
 import { LANGUAGES } from "../../compilers/languages.js";
-import { AXES } from "../axis.js";
-import { curvesAsCsv } from "../formats/csv.js";
+import { TABLE_FORMATS } from "../compare/exports.js";
+import { curvesAsCsv, panelsAsCsv } from "../formats/csv.js";
+import { svgToPng } from "../formats/png.js";
 import { drawSvg } from "../formats/svg.js";
 import { libraryFile } from "../library-file.js";
 import { OTHER_STYLE, SERIES_STYLES } from "../palette.js";
-import { panelOf } from "../series.js";
+import type { RunDetails } from "./copy-run.js";
+import { type Figure, leadFigures, runFigure, tablesPath, taskFigures } from "./figures.js";
 import { SITE_FILES } from "./manifest.js";
 import { dataPage, methodPage } from "./pages/about.js";
 import { frontPage } from "./pages/front.js";
+import { runPage, runPagePath } from "./pages/run.js";
 import { taskPage } from "./pages/task.js";
-import { resultsOf, type Site } from "./site.js";
+import { resultsOf, type Site, type SiteRun } from "./site.js";
 
 /** Parts of these are copied into a site. */
 const SHIPPED_LIBRARIES = ["@fontsource/inter", "diff", "prismjs"];
@@ -33,7 +36,13 @@ const PAGES_VERSION = "2";
 /** The same runs give the same bytes wherever these versions are the same. */
 export function madeWith(): Record<string, string> {
   const versionOf = (name: string) => JSON.parse(libraryFile(name, "package.json").toString()).version;
-  const libraries = [...SHIPPED_LIBRARIES, "@observablehq/plot", "linkedom", "markdown-it"];
+  const libraries = [
+    ...SHIPPED_LIBRARIES,
+    "@observablehq/plot",
+    "@resvg/resvg-wasm",
+    "linkedom",
+    "markdown-it",
+  ];
   return {
     jbench: manifest.version,
     pages: PAGES_VERSION,
@@ -41,23 +50,51 @@ export function madeWith(): Record<string, string> {
   };
 }
 
-/** Every file of a site but the raw data and the pages of runs. */
-export function* derivedFiles(site: Site): Generator<[path: string, content: string | Buffer]> {
+/** Drawing takes time by the pixel, and the SVG is there for print. */
+const SCREEN_ZOOM = 2;
+
+type File = [path: string, content: string | Uint8Array];
+
+/** Every file of a site but the raw data and what belongs to one run. */
+export async function* derivedFiles(site: Site): AsyncGenerator<File> {
   yield [SITE_FILES.results, prettyJson(resultsOf(site))];
   yield [SITE_FILES.curves, curvesAsCsv(site.runs.map(({ curve }) => curve))];
   yield ["index.html", frontPage(site)];
   yield ["method.html", methodPage(site)];
   yield ["data.html", dataPage(site)];
-  for (const task of site.tasks) {
-    yield [`${task.path}.html`, taskPage(site, task)];
-    const curves = task.runs.map(({ curve }) => curve);
-    yield [`${task.path}.svg`, drawSvg([panelOf(curves, { axis: AXES.time, log: false }, task.label)])];
+  for (const task of site.tasks) yield [`${task.path}.html`, taskPage(site, task)];
+  const { questions, lanes } = site.comparison;
+  for (const lane of lanes) {
+    for (const { extension, write } of Object.values(TABLE_FORMATS)) {
+      yield [`${tablesPath(lane)}.${extension}`, write({ questions, lanes: [lane] })];
+    }
+    for (const table of lane.tasks) yield* figureFiles(taskFigures(site, lane, table));
   }
+  yield* figureFiles(leadFigures(site));
   yield* assets();
 }
 
-function* assets(): Generator<[string, string | Buffer]> {
-  const styles = ["base", "parts", "tables", "charts", "code"].map((name) =>
+async function* figureFiles(figures: readonly Figure[]): AsyncGenerator<File> {
+  for (const { path, extensions, panel } of figures) {
+    const svg = drawSvg([panel]);
+    yield [`${path}.svg`, svg];
+    yield [`${path}.csv`, panelsAsCsv([panel])];
+    if (extensions.includes("png")) yield [`${path}.png`, await svgToPng(svg, SCREEN_ZOOM)];
+  }
+}
+
+/** A run's page, and its figure with the data. */
+export function runFiles(site: Site, siteRun: SiteRun, details: RunDetails): File[] {
+  const { path, panel } = runFigure(site, siteRun);
+  return [
+    [runPagePath(siteRun), runPage(site, siteRun, details)],
+    [`${path}.svg`, drawSvg([panel])],
+    [`${path}.csv`, curvesAsCsv([siteRun.curve])],
+  ];
+}
+
+function* assets(): Generator<File> {
+  const styles = ["base", "parts", "tables", "charts", "code", "transcript"].map((name) =>
     readFileSync(packageFile(`assets/site/${name}.css`)),
   );
   yield ["assets/site.css", [...styles, seriesColours()].join("\n")];

@@ -1,5 +1,5 @@
-// The fixture is a site of format 1 without its pages, which every later jbench must still audit.
-// Only while no such site is public may it be made again: JBENCH_REWRITE_FIXTURES=1 npx vitest run curves/site/format
+// Each fixture is a site without its pages, which every later jbench must still audit. Only the newest format's may be
+// made again, and only while no such site is public: JBENCH_REWRITE_FIXTURES=1 npx vitest run curves/site/format
 
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -15,10 +15,11 @@ import { temporaryFolder } from "../../testing/cli.js";
 import { gradedRun } from "../../testing/graded-run.js";
 import { matrixOf } from "../../testing/made-up-results.js";
 import { audit } from "../audit/audit.js";
-import { readManifest } from "./manifest.js";
+import { readManifest, SITE_FORMAT } from "./manifest.js";
 import { publish } from "./publish.js";
 
-const FIXTURE = packageFile("curves/site/fixtures/site-1");
+const fixture = (name) => packageFile("curves/site/fixtures", name);
+const FIXTURE = fixture(`site-${SITE_FORMAT}`);
 const grader = new Grader();
 
 beforeAll(async () => {
@@ -26,7 +27,7 @@ beforeAll(async () => {
   const site = temporaryFolder();
   const runs = matrixOf({ scripted: await gradedRun(grader, [{ padding: 0 }]), never: null });
   stateReason(runs, "never", "It was never meant to run.");
-  await publish([runs], site, { title: "A scripted fixture" });
+  await publish([runs], site, { title: "A scripted fixture", names: { replay: "A script" } });
   const { manifest } = readManifest(site);
   const files = Object.fromEntries(
     Object.entries(manifest.files).filter(([file]) => file.startsWith("data/")),
@@ -40,25 +41,40 @@ beforeAll(async () => {
 });
 afterAll(() => grader.close());
 
-test("a site of format 1 is audited, and says that another jbench made its pages", async () => {
-  expect(await audit(FIXTURE, grader)).toMatchObject({
-    failures: [],
-    checked: { runs: 1, proofs: 1 },
-    notes: [expect.stringContaining("Pages not rebuilt: the site was made by jbench 0.0.0")],
-  });
+test.each([1, 2])(
+  "a site of format %i is audited, with a note that another jbench made its pages",
+  async (format) => {
+    expect(await audit(fixture(`site-${format}`), grader)).toMatchObject({
+      failures: [],
+      checked: { runs: 1, proofs: 1 },
+      notes: [expect.stringContaining("Pages not rebuilt: the site was made by jbench 0.0.0")],
+    });
+  },
+);
+
+test.each([1, 2])("a site of format %i can be published again, over itself", async (format) => {
+  const site = temporaryFolder();
+  cpSync(fixture(`site-${format}`), site, { recursive: true });
+  expect(await publish([site], site)).toMatchObject({ runs: 1, missingRuns: 1 });
+  expect(readManifest(site).manifest).toMatchObject({ schema: SITE_FORMAT, title: "A scripted fixture" });
+  expect(await audit(site, grader, { mode: "quick" })).toMatchObject({ failures: [], notes: [] });
 });
 
-test("it can be published again", async () => {
-  expect(await publish([FIXTURE], temporaryFolder())).toMatchObject({ runs: 1, missingRuns: 1 });
+// Made by jbench 0.1.0. A limit on cost ended one run, and the other is invalid, on a task that nobody else ran.
+test("the tables of a site of format 1 are held to the rules of their day", async () => {
+  expect(await audit(fixture("site-1-earlier-rules"), grader, { mode: "quick" })).toMatchObject({
+    failures: [],
+    checked: { runs: 2 },
+  });
 });
 
 test("a newer format is refused, by audit and as a site to replace", async () => {
   const site = temporaryFolder();
   cpSync(FIXTURE, site, { recursive: true });
   const path = join(site, "manifest.json");
-  writeFileSync(path, readFileSync(path, "utf8").replace('"schema": 1', '"schema": 2'));
+  writeFileSync(path, readFileSync(path, "utf8").replace(/"schema": \d/, '"schema": 99'));
   await expect(audit(site, grader)).rejects.toThrow(
-    "has schema 2, and this jbench reads schema 1. Upgrade jbench.",
+    "has schema 99, and this jbench reads up to 2. Upgrade jbench.",
   );
   await expect(publish([FIXTURE], site)).rejects.toThrow("Upgrade jbench.");
 });

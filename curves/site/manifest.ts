@@ -1,11 +1,16 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import { UsageError } from "../../base/errors.js";
 import { sha256 } from "../../base/hash.js";
-import { DamageError, hashSchema, parseStored, readIfPresent } from "../../harness/run/stored-json.js";
+import { DamageError, hashSchema, readIfPresent } from "../../harness/run/stored-json.js";
 import { filesUnder, requireOrdinaryFile } from "../ordinary-files.js";
 
+/** What the archive unpacks to. */
+export const ARCHIVE_FOLDER = "jbench-site";
+
 export const SITE_FILES = {
+  archive: `${ARCHIVE_FOLDER}.tar.gz`,
   manifest: "manifest.json",
   results: "data/results.json",
   curves: "data/curves.csv",
@@ -19,15 +24,20 @@ export const SITE_ENTRIES = ["assets", "data", "runs", "tasks", "data.html", "me
 /** Relative, and with no part that is hidden or leads upwards. */
 const pathSchema = z.string().regex(/^[^./\\][^/\\]*(\/[^./\\][^/\\]*)*$/);
 
+/** Format 1 has no packs and no archive, and its tables follow earlier rules. */
+export const SITE_FORMAT = 2;
+
 const manifestSchema = z.object({
-  schema: z.literal(1),
+  schema: z.literal([1, SITE_FORMAT]),
   kind: z.literal("jbench-site"),
   /** The versions of jbench and of the libraries that shape the pages' bytes. */
   madeWith: z.record(z.string(), z.string()),
   title: z.string(),
   at: z.array(z.number()),
   reach: z.array(z.number()),
-  /** The SHA-256 of every other file. */
+  names: z.record(z.string(), z.string()).default({}),
+  pool: z.boolean().default(false),
+  /** The SHA-256 of every other file but the archive. */
   files: z.record(pathSchema, hashSchema),
 });
 
@@ -44,7 +54,27 @@ export function readManifest(folder: string): { manifest: Manifest; digest: stri
   requireOrdinaryFile(path, "list");
   const bytes = readIfPresent(path);
   if (!bytes) throw new DamageError(path, "the file is missing.");
-  return { manifest: parseStored(manifestSchema, bytes.toString(), path), digest: sha256(bytes) };
+  return { manifest: parseManifest(bytes.toString(), path), digest: sha256(bytes) };
+}
+
+function parseManifest(text: string, path: string): Manifest {
+  let value: { schema?: unknown } | null;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    throw new DamageError(path, "this is not valid JSON.");
+  }
+  if (typeof value?.schema === "number" && value.schema > SITE_FORMAT) {
+    throw new UsageError(
+      `${path} has schema ${value.schema}, and this jbench reads up to ${SITE_FORMAT}. Upgrade jbench.`,
+    );
+  }
+  const { data, error } = manifestSchema.safeParse(value);
+  if (data) return data;
+  throw new DamageError(
+    path,
+    `${error.issues[0].path.join(".") || "the value"} is wrong (${error.issues[0].message}).`,
+  );
 }
 
 /** The files at or under these names in a site's folder. None of them is reached through a link. */

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import {
   appendFileSync,
   cpSync,
@@ -9,6 +10,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
+import { brotliDecompressSync } from "node:zlib";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { sha256 } from "../../base/hash.js";
 import { textSource } from "../../compilers/source.js";
@@ -50,7 +52,11 @@ test("the manifest holds the hash of every file, and nothing private is copied",
   const hashes = Object.fromEntries(
     filesUnder(site).map((file) => [file, sha256(readFileSync(join(site, file)))]),
   );
-  expect(hashes).toEqual({ ...readManifest(site).manifest.files, "manifest.json": digest });
+  expect(hashes).toEqual({
+    ...readManifest(site).manifest.files,
+    "manifest.json": digest,
+    "jbench-site.tar.gz": expect.any(String),
+  });
   expect(Object.keys(hashes)).toContain("runs/my-run-1.html");
   expect(Object.keys(hashes).join()).not.toContain("private");
 });
@@ -68,10 +74,12 @@ test("a large site is copied on threads, under the same guards", async () => {
   const long = runWith(Array(SUBMISSIONS_WORTH_THREADS).fill(0));
   const [runs, site] = [folderOfRuns({ long, short: runWith([0.2]) }), newSite()];
   await publish([runs], site);
+  const copied = join(site, "data/runs/long");
+  expect(filesUnder(copied)).toHaveLength(7);
+  const input = brotliDecompressSync(readFileSync(join(copied, "submissions.tar.br")));
+  execFileSync("tar", ["x"], { cwd: copied, input });
   for (const part of ["sources", "modules"]) {
-    expect(readdirSync(join(site, "data/runs/long", part)).sort()).toEqual(
-      readdirSync(join(runs, "long", part)).sort(),
-    );
+    expect(readdirSync(join(copied, part)).sort()).toEqual(readdirSync(join(runs, "long", part)).sort());
   }
   expect(readManifest(site).manifest.files).toHaveProperty(["data/runs/short/events.jsonl"]);
   expect(await refusal([folderOfRuns({ a: withSource(KEY) }), runs])).toContain("looks like a key");
@@ -132,6 +140,11 @@ describe("no site is written", () => {
   test.each([
     ["a source", withSource(`// ${KEY}`)],
     [
+      "a source that is packed",
+      runWith([], "made-up", { submissions: [{ seconds: 1, score: -1, source: textSource("wasm", KEY) }] }),
+    ],
+    ["a message", runWith([], "made-up", { messages: [{ seconds: 1, kind: "message", text: KEY }] })],
+    [
       "a source saved as UTF-16",
       runWith([], "made-up", { submissions: [{ seconds: 1, score: 1, source: utf16 }] }),
     ],
@@ -158,7 +171,9 @@ describe("no site is written", () => {
 });
 
 test("the ways round a refusal for a key work", async () => {
-  const runs = folderOfRuns({ run: runWith([], "made-up", { transcript: KEY }) });
+  const runs = folderOfRuns({
+    run: runWith([], "made-up", { transcript: KEY, messages: [{ seconds: 1, kind: "message", text: KEY }] }),
+  });
   const [, fingerprint] = /--not-a-key (\w+)/.exec(await refusal([runs]));
   const [without, withIt] = [newSite(), newSite()];
   await publish([runs], without, { transcripts: false });
@@ -172,15 +187,19 @@ test("publishing replaces an earlier site whole, and loses nothing else", async 
   await publish([folderOfRuns({ old: runWith([0.1]) })], site);
   writeFileSync(join(site, "CNAME"), "kept");
   const before = filesUnder(site);
-  await expect(publish([folderOfRuns({ bad: withSource(KEY) })], site)).rejects.toThrow("looks like a key");
+  await expect(publish([folderOfRuns({ bad: withSource(KEY) })], site, { replace: true })).rejects.toThrow(
+    "looks like a key",
+  );
   const runs = folderOfRuns({ next: runWith([0.2]) });
-  await expect(publish([runs], site, { signal: AbortSignal.abort() })).rejects.toThrow("aborted");
+  await expect(publish([runs], site, { replace: true, signal: AbortSignal.abort() })).rejects.toThrow(
+    "aborted",
+  );
   expect(filesUnder(site)).toEqual(before);
 
   writeFileSync(join(site, "data/notes.txt"), "mine");
-  await expect(publish([runs], site)).rejects.toThrow("notes.txt is in the way");
+  await expect(publish([runs], site, { replace: true })).rejects.toThrow("notes.txt is in the way");
   rmSync(join(site, "data/notes.txt"));
-  await publish([runs], site);
+  expect(await publish([runs], site, { replace: true })).toMatchObject({ droppedRuns: ["old"] });
   expect(readdirSync(join(site, "runs"))).toEqual(["next.html"]);
   expect(read(site, "CNAME")).toBe("kept");
 
@@ -210,4 +229,25 @@ test("it shows what copying is worth, flags a later run with the same module, an
   expect(read(site, "index.html")).toContain("What copying is worth now");
   expect(read(site, "runs/later.html")).toContain("same module as an earlier run");
   expect(read(site, "runs/meanwhile.html")).not.toContain("same module as an earlier run");
+});
+
+test("publishing over a site says which runs would go, and keeps its title, names and submitters", async () => {
+  const site = newSite();
+  const from = [["Alice", folderOfRuns({ hers: runWith([0.3]) })]];
+  await publish([folderOfRuns({ old: runWith([0.1]) })], site, {
+    title: "Kept",
+    names: { "made-up": "M" },
+    from,
+  });
+  const next = folderOfRuns({ next: runWith([0.2]) });
+  expect(await jbench(["publish", next, "--out", site])).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/2 runs of the site .* would go: hers, old.\nTo keep them.*--replace/),
+  });
+  expect(await publish([next, site], site)).toMatchObject({ runs: 3, droppedRuns: [] });
+  expect(readManifest(site).manifest).toMatchObject({ title: "Kept", names: { "made-up": "M" } });
+  expect(JSON.parse(read(site, "data/results.json")).lanes[0].tasks[0].rows).toMatchObject([
+    { submitter: "Alice", displayName: "M", measures: { runs: 1 } },
+    { submitter: "the publisher", measures: { runs: 2 } },
+  ]);
 });

@@ -1,14 +1,20 @@
 import { UsageError } from "../../base/errors.js";
 import { secretsInEnvironment } from "../../harness/agent/secrets.js";
 import type { Asked } from "../compare/compare.js";
-import { findRuns } from "../find-runs.js";
+import { isNameOf, type Naming } from "../contestants.js";
+import { findRuns, type Submitted } from "../find-runs.js";
 import { checkCompleteness } from "./completeness.js";
+import { droppedRuns, manifestAt, refuseToDrop } from "./earlier-site.js";
 import { beatenTasks, siteOf } from "./site.js";
 import { staged } from "./staging.js";
 import { writeSite } from "./write-site.js";
 
-export interface PublishOptions extends Asked {
+export interface PublishOptions extends Asked, Naming {
+  from?: Submitted[];
+  /** By default that of the site which is replaced, or else of one that is given. Display names are kept likewise. */
   title?: string;
+  /** Lets the runs of the site that is replaced go. */
+  replace?: boolean;
   transcripts?: boolean;
   /** Fingerprints of text that looks like a key and is none. */
   notAKey?: string[];
@@ -23,6 +29,8 @@ export interface Publication {
   runs: number;
   invalidRuns: number;
   missingRuns: number;
+  /** The runs of the site that was replaced which this one lacks. */
+  droppedRuns: string[];
   /** For each task whose given was beaten: what a copy of the best submission scores, and its run's folder. */
   copyingIsWorth: { task: string; score: number; run: string }[];
 }
@@ -33,16 +41,38 @@ const SHOWN_GAPS = 10;
 export async function publish(
   paths: readonly string[],
   out: string,
-  { title = "jbench results", transcripts = true, notAKey = [], signal, at, reach }: PublishOptions = {},
+  {
+    title,
+    names,
+    pool = false,
+    transcripts = true,
+    notAKey = [],
+    from,
+    replace,
+    signal,
+    at,
+    reach,
+  }: PublishOptions = {},
 ): Promise<Publication> {
-  const found = findRuns(paths);
+  const found = findRuns(paths, from);
   const { runs, missing, gaps } = checkCompleteness(found);
   if (runs.length === 0) gaps.push("None of the runs is complete.");
   if (gaps.length > 0) {
     const more = gaps.length > SHOWN_GAPS ? [`…and ${gaps.length - SHOWN_GAPS} more.`] : [];
     throw new UsageError(["No site was written.", ...gaps.slice(0, SHOWN_GAPS), ...more].join("\n"));
   }
-  const site = siteOf({ ...found, runs }, missing, { title, transcripts, at, reach });
+  const replaced = manifestAt(out);
+  const dropped = replaced ? droppedRuns(out, replaced, runs) : [];
+  if (dropped.length > 0 && !replace) refuseToDrop(out, dropped);
+  const earlier = replaced ?? paths.map(manifestAt).find(Boolean);
+  const keptNames = Object.entries(earlier?.names ?? {}).filter(([key]) =>
+    runs.some((run) => isNameOf(key, run.config.settings)),
+  );
+  const site = siteOf({ ...found, runs }, missing, {
+    title: title ?? earlier?.title ?? "jbench results",
+    names: { ...Object.fromEntries(keptNames), ...names },
+    ...{ pool, transcripts, at, reach },
+  });
   const knownKeys = secretsInEnvironment();
   const digest = await staged(out, (folder) => writeSite(site, { folder, knownKeys, notAKey }, signal));
   return {
@@ -52,6 +82,7 @@ export async function publish(
     runs: runs.length,
     invalidRuns: runs.filter((run) => !run.valid).length,
     missingRuns: missing.length,
+    droppedRuns: dropped,
     copyingIsWorth: beatenTasks(site).map(({ label, runs: [{ run }] }) => ({
       task: label,
       score: run.best,

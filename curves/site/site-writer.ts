@@ -2,6 +2,7 @@ import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UsageError } from "../../base/errors.js";
 import { sha256 } from "../../base/hash.js";
+import { RUN_FILES } from "../../harness/run/folder.js";
 import { hashFile } from "../hash-file.js";
 import { changedPart, type FoundKey, KEY_OVERLAP, keyFinder } from "./keys.js";
 
@@ -28,16 +29,25 @@ export class SiteWriter {
     this.#findKeys = (bytes) => findKeys(bytes).filter((key) => !notAKey.includes(key.fingerprint));
   }
 
-  /** `origin` is the place to name if the content holds a key. `hash` is its SHA-256, if that is known. */
+  /** Throws if the content holds a key, and names `origin` as its place. */
+  search(content: Uint8Array, origin: string): void {
+    const bytes = Buffer.from(content.buffer, content.byteOffset, content.length);
+    if (this.#findKeys(changedPart(this.#lastSearched, bytes)).length > 0) this.#refuseKeys(bytes, origin, 0);
+    this.#lastSearched = bytes;
+  }
+
+  /** `hash` is the content's SHA-256, if that is known. What is compressed must have been searched before. */
   add(
     path: string,
     content: Uint8Array | string,
-    { origin = `the site's ${path}`, hash }: { origin?: string; hash?: string } = {},
+    {
+      origin = `the site's ${path}`,
+      hash,
+      isSearched,
+    }: { origin?: string; hash?: string; isSearched?: true } = {},
   ): void {
-    if (this.files.has(path)) return;
-    const bytes = Buffer.isBuffer(content) ? content : Buffer.from(content);
-    if (this.#findKeys(changedPart(this.#lastSearched, bytes)).length > 0) this.#refuseKeys(bytes, origin, 0);
-    this.#lastSearched = bytes;
+    const bytes = typeof content === "string" ? Buffer.from(content) : content;
+    if (!isSearched) this.search(bytes, origin);
     writeFileSync(this.#place(path), bytes);
     this.files.set(path, hash ?? sha256(bytes));
   }
@@ -70,7 +80,9 @@ export class SiteWriter {
   #refuseKeys(bytes: Buffer, origin: string, offset: number): void {
     const [key] = this.#findKeys(bytes);
     if (!key) return;
-    const way = origin.endsWith(".log") ? "publish with --no-transcripts" : "leave out what holds it";
+    const way = [RUN_FILES.transcript, RUN_FILES.messages].some((name) => origin.endsWith(name))
+      ? "publish with --no-transcripts"
+      : "leave out what holds it";
     throw new UsageError(
       `No site was written: ${origin} holds what looks like a key ("${key.start}…" at byte ${offset + key.offset}).\n` +
         `If it is one, revoke it, and ${way}. If it is not, add --not-a-key ${key.fingerprint}.`,

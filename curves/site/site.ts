@@ -1,19 +1,21 @@
 import { existsSync } from "node:fs";
 import type { Matrix } from "../../harness/matrix/plan.js";
-import { runPath } from "../../harness/run/folder.js";
+import { type TranscriptFile, transcriptFiles } from "../../harness/run/read-transcript.js";
 import { isInstanceName } from "../../tasks/machinery/families/names.js";
 import type { Task } from "../../tasks/machinery/task.js";
 import { type Asked, type Comparison, compare, questionsFor } from "../compare/compare.js";
+import { curvesOf, type Naming } from "../contestants.js";
 import type { Curve } from "../curve.js";
-import { curveOf, type NamedRun } from "../curve-of-run.js";
+import type { NamedRun } from "../curve-of-run.js";
 import { type Results, slug } from "../find-runs.js";
 import { compareText, groupByTask } from "../group.js";
 import { taskLabel } from "../labels.js";
+import { type Places, placesOf } from "../palette.js";
 import { taskLoader } from "../task-of-run.js";
 import type { MissingRun } from "./completeness.js";
 import { type Copy, findCopies } from "./copies.js";
 
-export interface SiteOptions extends Asked {
+export interface SiteOptions extends Asked, Required<Naming> {
   title: string;
   transcripts: boolean;
 }
@@ -21,8 +23,8 @@ export interface SiteOptions extends Asked {
 export interface SiteRun {
   run: NamedRun;
   curve: Curve;
-  /** The path of the transcript, if one is published. */
-  transcript: string | null;
+  /** The files of its transcript that are published. */
+  transcripts: TranscriptFile[];
   copy?: Copy;
 }
 
@@ -36,8 +38,9 @@ export interface SiteTask {
 }
 
 /** All that the pages show. It depends on what the runs hold, never on where they lie or on the clock. */
-export interface Site {
+export interface Site extends Required<Naming> {
   title: string;
+  places: Places;
   runs: SiteRun[];
   tasks: SiteTask[];
   matrices: Matrix[];
@@ -48,23 +51,29 @@ export interface Site {
 export function siteOf(results: Results, missing: MissingRun[], options: SiteOptions): Site {
   const ordered = results.runs.toSorted((a, b) => compareText(a.name, b.name));
   const copies = new Map(findCopies(ordered).map((copy) => [copy.run, copy]));
-  const runs = ordered.map((run): SiteRun => {
-    const transcript = runPath(run.folder, "transcript");
-    const isShown = options.transcripts && run.transcript !== null && existsSync(transcript);
-    return { run, curve: curveOf(run), transcript: isShown ? transcript : null, copy: copies.get(run.name) };
-  });
-  const curves = runs.map(({ curve }) => curve);
+  const curves = curvesOf(ordered, options);
+  const runs = ordered.map(
+    (run, index): SiteRun => ({
+      run,
+      curve: curves[index],
+      transcripts: transcriptFiles(run).filter(({ path }) => options.transcripts && existsSync(path)),
+      copy: copies.get(run.name),
+    }),
+  );
   const taskOf = taskLoader();
   const timeToBest = ({ curve }: SiteRun) => curve.points.at(-1)?.activeSeconds ?? 0;
-  const tasks = groupByTask(curves).map(([first]): SiteTask => {
+  const versions = groupByTask(curves).map(([first]) => first);
+  const slugs = versions.map((version) => slug(taskLabel(version, versions)));
+  const tasks = versions.map((first, index): SiteTask => {
     const own = runs.filter(({ curve }) => curve.taskDigest === first.taskDigest);
-    const label = taskLabel(first, curves);
+    const label = taskLabel(first, versions);
+    // Names, and above all seeds, may differ only in case, or in a part that the slug drops.
+    const isShared = slugs.indexOf(slugs[index]) !== slugs.lastIndexOf(slugs[index]);
     return {
       // Loading checks each run's claims, so it is done for all of them.
       task: own.map(({ run }) => taskOf(run))[0],
       label,
-      // Seeds may differ in case, or in a part that the slug cuts off.
-      path: `tasks/${slug(label)}${isInstanceName(first.task) ? `-${first.taskDigest.slice(0, 8)}` : ""}`,
+      path: `tasks/${slugs[index]}${isShared || isInstanceName(first.task) ? `-${first.taskDigest.slice(0, 8)}` : ""}`,
       // Of equal scores, the record is not the one that may be a copy.
       runs: own.sort(
         (a, b) =>
@@ -74,6 +83,9 @@ export function siteOf(results: Results, missing: MissingRun[], options: SiteOpt
   });
   return {
     title: options.title,
+    names: options.names,
+    pool: options.pool,
+    places: placesOf(curves),
     runs,
     tasks,
     matrices: results.matrices.toSorted((a, b) => compareText(a.sha256, b.sha256)),
@@ -86,7 +98,7 @@ export function siteTask({ tasks }: Site, { taskDigest }: { taskDigest: string }
   return tasks.find(({ task }) => task.digest === taskDigest) as SiteTask;
 }
 
-/** The tasks whose given a published submission beats. Copying that submission is worth its score. */
+/** The tasks whose given a published submission beats. Copying it is worth its score, even if its run is invalid. */
 export function beatenTasks({ tasks }: Site): SiteTask[] {
   return tasks.filter(({ runs }) => runs[0].curve.best > 0);
 }

@@ -10,8 +10,10 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../../base/errors.js";
-import { DamageError } from "../../harness/run/stored-json.js";
-import { readManifest, SITE_ENTRIES, SITE_FILES, unlistedFiles } from "./manifest.js";
+import { manifestAt } from "./earlier-site.js";
+import { SITE_ENTRIES, SITE_FILES, unlistedFiles } from "./manifest.js";
+
+const WRITTEN = [...SITE_ENTRIES, SITE_FILES.archive, SITE_FILES.manifest];
 
 /** Lets `write` make a site in a hidden folder inside `out`. Nothing that was there changes unless it succeeds. */
 export async function staged<T>(out: string, write: (folder: string) => Promise<T>): Promise<T> {
@@ -20,7 +22,7 @@ export async function staged<T>(out: string, write: (folder: string) => Promise<
   const folder = mkdtempSync(join(out, ".jbench-staging-"));
   try {
     const result = await write(folder);
-    for (const name of [...SITE_ENTRIES, SITE_FILES.manifest]) {
+    for (const name of WRITTEN) {
       const target = join(out, name);
       if (existsSync(target)) renameSync(target, join(folder, `old-${name}`));
       renameSync(join(folder, name), target);
@@ -45,11 +47,10 @@ function requireReplaceable(out: string): void {
 }
 
 function foreignFiles(out: string): string[] {
-  try {
-    return unlistedFiles(out, readManifest(out).manifest);
-  } catch (error) {
-    if (!(error instanceof DamageError)) throw error;
-    // There is no manifest, or another program's, so nothing here is known to be a site's.
-    return readdirSync(out).filter((name) => name === SITE_FILES.manifest || SITE_ENTRIES.includes(name));
-  }
+  const present = readdirSync(out).filter((name) => WRITTEN.includes(name));
+  const manifest = manifestAt(out);
+  // Without a manifest, nothing here is known to be a site's.
+  if (!manifest) return present;
+  const isForeignArchive = manifest.schema === 1 && present.includes(SITE_FILES.archive);
+  return isForeignArchive ? [SITE_FILES.archive] : unlistedFiles(out, manifest);
 }

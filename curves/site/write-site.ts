@@ -8,10 +8,10 @@ import { ThreadPool } from "../../base/thread-pool.js";
 import { MATRIX_FILES } from "../../harness/matrix/plan.js";
 import { readIfPresent } from "../../harness/run/stored-json.js";
 import { compareText } from "../group.js";
+import { writeArchive } from "./archive.js";
 import copyRun, { type CopyJob, type CopyOutcome } from "./copy-run.js";
-import { derivedFiles, madeWith } from "./derived-files.js";
-import { type Manifest, SITE_FILES } from "./manifest.js";
-import { runPage, runPagePath } from "./pages/run.js";
+import { derivedFiles, madeWith, runFiles } from "./derived-files.js";
+import { type Manifest, SITE_FILES, SITE_FORMAT } from "./manifest.js";
 import type { Site, SiteRun } from "./site.js";
 import { type Destination, SiteWriter } from "./site-writer.js";
 
@@ -21,9 +21,9 @@ export const SUBMISSIONS_WORTH_THREADS = 1000;
 /** Writes every file of a site, and gives the hash of its manifest. */
 export async function writeSite(site: Site, destination: Destination, signal?: AbortSignal): Promise<string> {
   const writer = new SiteWriter(destination);
-  for await (const [siteRun, { files, submissionData }] of copyRuns(site, destination)) {
+  for await (const [siteRun, { files, ...details }] of copyRuns(site, destination)) {
     for (const [path, hash] of files) writer.files.set(path, hash);
-    writer.add(runPagePath(siteRun), runPage(site, siteRun, submissionData));
+    for (const [path, content] of runFiles(site, siteRun, details)) writer.add(path, content);
     // Lets in a Ctrl-C, and the messages that keep the threads at work.
     await setImmediate(undefined, { signal });
   }
@@ -34,20 +34,24 @@ export async function writeSite(site: Site, destination: Destination, signal?: A
       if (bytes) writer.add(`${SITE_FILES.matrices}/${matrix.sha256}/${name}`, bytes, { origin });
     }
   }
-  for (const [path, content] of derivedFiles(site)) writer.add(path, content);
+  for await (const [path, content] of derivedFiles(site)) writer.add(path, content);
 
   const { times, targets } = site.comparison.questions;
-  const manifest = prettyJson({
-    schema: 1,
+  const manifest: Manifest = {
+    schema: SITE_FORMAT,
     kind: "jbench-site",
     madeWith: madeWith(),
     title: site.title,
     at: times,
     reach: targets,
+    names: Object.fromEntries(Object.entries(site.names).sort(([a], [b]) => compareText(a, b))),
+    pool: site.pool,
     files: Object.fromEntries([...writer.files].sort(([a], [b]) => compareText(a, b))),
-  } satisfies Manifest);
-  writeFileSync(join(destination.folder, SITE_FILES.manifest), manifest);
-  return sha256(manifest);
+  };
+  const text = prettyJson(manifest);
+  writeFileSync(join(destination.folder, SITE_FILES.manifest), text);
+  await writeArchive(destination.folder, manifest, signal);
+  return sha256(text);
 }
 
 /** Gives the runs in order, while the next few are being copied. */
@@ -61,11 +65,11 @@ async function* copyRuns(
   const started: Promise<CopyOutcome>[] = [];
   try {
     for (const siteRun of runs) {
-      for (const { run, transcript } of waiting.splice(
+      for (const { run, transcripts } of waiting.splice(
         0,
         (isLarge ? 2 * pool.threads : 1) - started.length,
       )) {
-        const job = { run, transcript, destination };
+        const job = { run, transcripts, destination };
         const copying = isLarge ? pool.run(job) : Promise.resolve(copyRun(job));
         // A failure is thrown when its turn comes, unless an earlier one has ended the work.
         copying.catch(() => {});

@@ -6,10 +6,14 @@ declare const Prism: typeof import("prismjs");
 declare const Diff: typeof import("diff");
 
 type Piece = { text: string; kind: string };
+/** Where a line differs from its counterpart: rising offsets, each two of which enclose a change. */
+type Changes = number[];
 type View = "best" | "previous" | "source";
 
 const LONGEST_HIGHLIGHTED = 200_000;
 const CONTEXT_LINES = 3;
+/** Of an unchanged stretch of a line, a diff shows this many characters at each end. A table is often one line. */
+const CONTEXT_CHARS = 60;
 
 function make(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
   const element = document.createElement(tag);
@@ -40,15 +44,64 @@ function highlight(text: string, language: string): Piece[][] {
   return lines;
 }
 
-function codeRow(pieces: Piece[], number: number, change: "" | "ins" | "del" = ""): HTMLElement {
-  const code = pieces.map(({ text, kind }) => (kind ? make("span", `t-${kind}`, text) : text));
+/** The part of a line from one offset to another. */
+function slice(pieces: Piece[], from = 0, to = Infinity): (Node | string)[] {
+  let offset = 0;
+  return pieces.flatMap(({ text, kind }) => {
+    const part = text.slice(Math.max(0, from - offset), Math.max(0, to - offset));
+    offset += text.length;
+    return part === "" ? [] : kind ? make("span", `t-${kind}`, part) : part;
+  });
+}
+
+const textOfLine = (pieces: Piece[]): string => pieces.map(({ text }) => text).join("");
+
+function withChanges(pieces: Piece[], changes: Changes): (Node | string)[] {
+  const edges = [0, ...changes, textOfLine(pieces).length];
+  return edges.slice(1).flatMap((to, index) => {
+    const from = edges[index];
+    if (index % 2 === 1) return to > from ? make("mark", "", ...slice(pieces, from, to)) : [];
+    if (to - from < 4 * CONTEXT_CHARS) return slice(pieces, from, to);
+    const gap = make(
+      "span",
+      "gap",
+      `${(to - from - 2 * CONTEXT_CHARS).toLocaleString("en-US")} unchanged characters`,
+    );
+    return [...slice(pieces, from, from + CONTEXT_CHARS), gap, ...slice(pieces, to - CONTEXT_CHARS, to)];
+  });
+}
+
+/** From the first character that differs to the last, unless an exact diff is found and has few parts. */
+function changesOf(before: string, after: string): [Changes, Changes] {
+  const shorter = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && before[head] === after[head]) head++;
+  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const [old, now] = [before, after].map((text) => text.slice(head, text.length - tail));
+  const maxEditLength = Math.min(100, (old.length + now.length) >> 2);
+  const parts = Diff.diffChars(old, now, { maxEditLength }) ?? [
+    { value: old, removed: true, added: false },
+    { value: now, removed: false, added: true },
+  ];
+  const side = (own: "removed" | "added", other: "removed" | "added") => {
+    let offset = head;
+    return parts.flatMap((part) => {
+      const from = offset;
+      if (!part[other]) offset += part.value.length;
+      return part[own] || part[other] ? [from, offset] : [];
+    });
+  };
+  return [side("removed", "added"), side("added", "removed")];
+}
+
+function codeRow(code: (Node | string)[], number: number, change: "" | "ins" | "del" = ""): HTMLElement {
   const gutter = make("span", "gutter");
   gutter.dataset.text = `${number} ${{ ins: "+", del: "−", "": " " }[change]}`;
   return make(change || "div", "line", gutter, make("code", "", ...code));
 }
 
 function sourceRows(text: string, language: string): HTMLElement[] {
-  return highlight(text, language).map((pieces, index) => codeRow(pieces, index + 1));
+  return highlight(text, language).map((pieces, index) => codeRow(slice(pieces), index + 1));
 }
 
 function fill(box: Element, rows: HTMLElement[]): void {
@@ -72,11 +125,27 @@ function diffRows(before: string, after: string, languages: [string, string]): H
   const [old, now] = [highlight(before, languages[0]), highlight(after, languages[1])];
   return patch.hunks.flatMap(({ oldStart, newStart, newLines, lines }) => {
     let [oldLine, newLine] = [oldStart - 1, newStart - 1];
-    const rows = lines.map(([sign]) => {
-      if (sign !== "+") oldLine += 1;
-      if (sign === "-") return codeRow(old[oldLine - 1], oldLine, "del");
-      newLine += 1;
-      return codeRow(now[newLine - 1], newLine, sign === "+" ? "ins" : "");
+    // Each block is one unchanged line, or removed lines and those added in their place.
+    const blocks =
+      lines
+        .map(([sign]) => sign)
+        .join("")
+        .match(/ |-+\+*|\++/g) ?? [];
+    const rows = blocks.flatMap((block) => {
+      if (block === " ") {
+        oldLine += 1;
+        return codeRow(withChanges(now[newLine], []), ++newLine);
+      }
+      const removed = old.slice(oldLine, oldLine + block.lastIndexOf("-") + 1);
+      const added = now.slice(newLine, newLine + block.length - removed.length);
+      const changes = removed
+        .slice(0, added.length)
+        .map((line, i) => changesOf(textOfLine(line), textOfLine(added[i])));
+      const code = (line: Piece[], marked?: Changes) => (marked ? withChanges(line, marked) : slice(line));
+      return [
+        ...removed.map((line, i) => codeRow(code(line, changes[i]?.[0]), ++oldLine, "del")),
+        ...added.map((line, i) => codeRow(code(line, changes[i]?.[1]), ++newLine, "ins")),
+      ];
     });
     return [...remark(`Lines ${newStart} to ${newStart + newLines - 1}`), ...rows];
   });
@@ -94,11 +163,13 @@ function rowsOf(data: SubmissionData, number: number, view: View): HTMLElement[]
   const text = textOf(data, shown);
   if (text === null) return remark("This was handed in as a ready module, without a source.");
   if (view === "source") return sourceRows(text, shown.grammar);
-  const base = data.submissions[view === "best" ? shown.bestBefore : number - 1];
+  const other = view === "best" ? shown.bestBefore : number - 1;
+  const base = data.submissions[other];
+  const name = other === 0 ? "the start" : `submission ${other} (${base.verdict})`;
   const before = textOf(data, base);
   if (before === null)
-    return [...remark("The earlier one has no source."), ...sourceRows(text, shown.grammar)];
-  return diffRows(before, text, [base.grammar, shown.grammar]);
+    return [...remark(`There is no source of ${name}.`), ...sourceRows(text, shown.grammar)];
+  return [...remark(`Compared with ${name}.`), ...diffRows(before, text, [base.grammar, shown.grammar])];
 }
 
 function show(data: SubmissionData, number: number, asked: View): void {
@@ -115,11 +186,24 @@ function show(data: SubmissionData, number: number, asked: View): void {
   byId("verdict").textContent = shown.verdict;
   byId("verdict").dataset.verdict = shown.verdict;
   byId("explanation").textContent = shown.explanation;
-  byId<HTMLAnchorElement>("source-file").href = `${data.folder}/${shown.sourceFile}`;
-  byId<HTMLAnchorElement>("module-file").href = `${data.folder}/${shown.moduleFile}`;
-  byId("module-file").hidden = shown.moduleFile === null;
+  const [file, text] = [byId<HTMLAnchorElement>("source-file"), textOf(data, shown)];
+  URL.revokeObjectURL(file.href);
+  file.href = URL.createObjectURL(new Blob([`${text}\n`]));
+  file.download = `submission-${number}${shown.extension}`;
+  file.hidden = text === null;
+  byId("in-transcript")?.setAttribute("href", `#t${number}`);
   fill(viewer.querySelector(".code") as Element, rowsOf(data, number, view));
 
+  markCurrent(number);
+}
+
+function showAbsent({ submissions }: SubmissionData, number: number): void {
+  byId("viewer-title").textContent = `There is no submission ${number}`;
+  byId("explanation").textContent = `This run has ${submissions.length - 1}. Choose one from the list.`;
+  markCurrent(number);
+}
+
+function markCurrent(number: number): void {
   for (const link of document.querySelectorAll("a[href^='#s']")) {
     if (link.getAttribute("href") === `#s${number}`) link.setAttribute("aria-current", "true");
     else link.removeAttribute("aria-current");
@@ -137,18 +221,19 @@ function show(data: SubmissionData, number: number, asked: View): void {
 
 function setUpViewer(data: SubmissionData): void {
   const viewer = byId("viewer");
-  const inAddress = () => {
-    const number = Number(/^#s(\d+)$/.exec(location.hash)?.[1]);
-    return number < data.submissions.length ? number : undefined;
-  };
-  const lastPoint = [...document.querySelectorAll(".point a")].at(-1);
-  let number = Number(lastPoint?.textContent ?? 0);
+  const best = Number([...document.querySelectorAll(".point a")].at(-1)?.textContent ?? 0);
+  let number = best;
   let view: View = "best";
+  // The address alone says what is shown, so that going back shows what was there.
   const open = () => {
-    const asked = inAddress();
-    number = asked ?? number;
-    show(data, number, view);
-    if (asked === undefined) return;
+    const [, place, asked] = /^#([st])(\d+)$/.exec(location.hash) ?? [];
+    number = place ? Number(asked) : best;
+    const isThere = number < data.submissions.length;
+    for (const part of viewer.querySelectorAll<HTMLElement>("#verdict, .viewer-bar, .code"))
+      part.hidden = !isThere;
+    if (isThere) show(data, number, view);
+    else showAbsent(data, number);
+    if (place !== "s") return;
     viewer.scrollIntoView({ block: "nearest" });
     // Someone who steps through the list by keyboard keeps their place in it.
     if (!document.activeElement?.closest(".submissions")) viewer.focus({ preventScroll: true });
@@ -168,7 +253,7 @@ function setUpViewer(data: SubmissionData): void {
   open();
 }
 
-for (const box of document.querySelectorAll<HTMLElement>(".code[data-language]")) {
+for (const box of document.querySelectorAll<HTMLElement>(".code[data-grammar]")) {
   fill(box, sourceRows((box.textContent ?? "").replace(/\n$/, ""), box.dataset.grammar ?? ""));
 }
 const data = document.getElementById("submission-data");

@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
-import { packageFile } from "../../../base/package.js";
+import { manifest, packageFile } from "../../../base/package.js";
 import { MATRIX_FILES } from "../../../harness/matrix/plan.js";
 import { RUN_FILES } from "../../../harness/run/folder.js";
+import { compareNames } from "../../group.js";
 import { html } from "../../html.js";
 import { contestantLabel, oneLine, plural } from "../../labels.js";
-import { SITE_FILES } from "../manifest.js";
+import { ARCHIVE_FOLDER, SITE_FILES } from "../manifest.js";
 import { type Site, siteTask } from "../site.js";
 import { renderMarkdown, renderPage } from "./layout.js";
 import { badges, contestantName, FILTER, facts, table } from "./parts.js";
@@ -22,23 +23,38 @@ export function dataPage(site: Site): string {
       html`<div>${link(`${SITE_FILES.matrices}/${sha256}/${MATRIX_FILES.plan}`, sha256.slice(0, 12))}:
         ${plural(plan.runs.length, "run")}${plan.protocol && ` of ${oneLine(plan.protocol)}`}, fixed on ${frozenAt.slice(0, 10)}</div>`,
   );
-  const rows = site.runs.map((siteRun) => {
-    const { run, curve } = siteRun;
-    const file = (name: string) => link(`${SITE_FILES.runs}/${run.name}/${name}`, name);
-    return html`<tr data-who="${contestantLabel(curve)}"><th scope="row">${link(`runs/${run.name}.html`, run.name)}</th>
+  const rows = site.runs
+    .toSorted((a, b) => compareNames(a.run.name, b.run.name))
+    .map((siteRun) => {
+      const { run, curve } = siteRun;
+      const file = (name: string) => link(`${SITE_FILES.runs}/${run.name}/${name}`, name);
+      return html`<tr data-who="${contestantLabel(curve)}"><th scope="row">${link(`runs/${run.name}.html`, run.name)}</th>
       <td>${siteTask(site, curve).label}</td><td>${contestantName(curve)} ${badges(siteRun)}</td>
       <td>${file(RUN_FILES.config)}, ${file(RUN_FILES.ledger)}</td><td><code>${run.head.slice(0, 12)}</code></td></tr>\n`;
-  });
+    });
   const body = html`<h1>Data</h1>
     <p class="lede">Every page here is derived from the runs' ledgers, sources and modules, and all of those are
     here too. You can check each score and proof without trusting whoever published it.</p>
     <section><h2>Check it yourself</h2>
-    <p>Get a copy of this site's folder, and run one of these in it.</p>
     ${facts(
       [
-        ["Everything", html`<pre>jbench audit .</pre>`],
-        ["Prove only the points behind the tables", html`<pre>jbench audit . --best</pre>`],
-        ["Hashes, scores and tables, without proofs", html`<pre>jbench audit . --quick</pre>`],
+        [
+          "1. Get jbench",
+          html`<p>Take version ${manifest.version} or later from the jbench project itself, not from whoever
+            published these results. In a clone of its repository, with Node 20.19 or later:</p>
+            <pre>npm run setup &amp;&amp; npm install -g .</pre>`,
+        ],
+        [
+          "2. Get this site",
+          html`<p><a href="${SITE_FILES.archive}" download>${SITE_FILES.archive}</a> holds all of it.</p>
+            <pre>tar xzf ${SITE_FILES.archive}</pre>`,
+        ],
+        [
+          "3. Audit it",
+          html`<pre>jbench audit ${ARCHIVE_FOLDER}</pre>
+            <p>That proves every point again. <code>--best</code> proves only those behind the tables, and
+            <code>--quick</code> checks hashes, scores and tables without proofs.</p>`,
+        ],
       ],
       "receipt",
     )}

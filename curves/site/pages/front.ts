@@ -1,6 +1,8 @@
 import { formatCount, formatScore } from "../../../base/format.js";
-import { homeLane, type LaneComparison } from "../../compare/compare.js";
-import { isCounted, type Row, type Table } from "../../compare/table.js";
+import type { LaneComparison } from "../../compare/compare.js";
+import { describeGap, describeLead, leadTable } from "../../compare/lead.js";
+import { scoresAt } from "../../compare/measures.js";
+import type { Row, Table } from "../../compare/table.js";
 import {
   HOW_TO_READ,
   laneTitle,
@@ -9,45 +11,69 @@ import {
   suiteTitle,
   warningsOf,
 } from "../../compare/words.js";
+import { compareNames } from "../../group.js";
 import { type Content, html, type Markup } from "../../html.js";
 import { contestantKey, oneLine, plural, shorten } from "../../labels.js";
-import { SERIES_STYLES } from "../../palette.js";
+import { difference } from "../../statistics.js";
+import { type Figure, leadersOf, leadFigures, leadLane, taskFigureFiles, timePanel } from "../figures.js";
 import { beatenTasks, type Site, siteTask } from "../site.js";
-import {
-  legend,
-  linkedFigure,
-  type Pens,
-  pensOf,
-  REPEATS_NOTE,
-  smallChart,
-  tiedTo,
-  timePanel,
-} from "./charts.js";
+import { figureFiles, figureViews, legend, penOf, smallChart, tiedTo } from "./charts.js";
 import { renderPage } from "./layout.js";
-import { badges, contestantName, FILTER, facts, figureCell, notice, speedUp, table } from "./parts.js";
-import { laneNotice, nameCell, rankingTable } from "./ranking.js";
+import {
+  badges,
+  contestantName,
+  describeUse,
+  FILTER,
+  facts,
+  figureCell,
+  notice,
+  speedUp,
+  table,
+} from "./parts.js";
+import { laneNotice, nameCell, rankingTable, tableFiles } from "./ranking.js";
 
 export function frontPage(site: Site): string {
-  const { lanes, uncounted } = site.comparison;
+  const { lanes, uncounted, questions } = site.comparison;
+  const lead = leadLane(site);
+  const figures = leadFigures(site);
   const points = site.runs.reduce((sum, { curve }) => sum + curve.points.length, 0);
   const body = html`<h1>${oneLine(site.title)}</h1>
-    <p class="lede">Each task hands an agent a primitive and asks for a faster one. A score of 0 is the code it was
+    ${laneNotice(lead)}
+    <p class="lead">${describeLead(lead, questions)}</p>
+    ${figureViews(figures, { eachRun: !lead.suite })}
+    <div class="gaps" aria-live="polite">${figures.length > 0 && gaps(site, leadTable(lead), figures[0])}</div>
+    <p class="note">Each task hands an agent a primitive and asks for a faster one. A score of 0 is the code it was
     given, and +1 is twice as fast. Only submissions that are proven right on every input count.</p>
+    ${[lead, ...lanes.filter((lane) => lane !== lead)].map((lane) => laneSection(site, lane, lane === lead))}
+    ${copyingSection(site)}
+    ${uncountedSection(site)}
+    <section><h2>The evidence</h2>
     ${facts(
       [
         ["Runs", formatCount(site.runs.length)],
         ["Invalid", uncounted.length > 0 ? html`<a href="#uncounted">${uncounted.length}</a>` : "0"],
         ["Missing", site.missing.length > 0 && html`<a href="#uncounted">${site.missing.length}</a>`],
         ["Proven points", formatCount(points)],
-        ["Check it yourself", html`<a href="data.html"><code>jbench audit .</code></a>`],
+        ["Check it yourself", html`<a href="data.html"><code>jbench audit</code></a>`],
       ],
       "tiles",
-    )}
-    ${FILTER}
-    ${lanes.map((lane) => laneSection(site, lane))}
-    ${copyingSection(site)}
-    ${uncountedSection(site)}`;
+    )}</section>`;
   return renderPage(site, { path: "index.html", body });
+}
+
+/** A sentence for each pair that a reader can pick. The page's script shows those that are picked. */
+function gaps(site: Site, { rows }: Table, { panel }: Figure): Content {
+  const scored = rows.flatMap((row) => {
+    const series = panel.series.find(({ place }) => place === site.places(row));
+    const samples = series && scoresAt(series.byTask, site.comparison.questions.headlineSeconds);
+    return samples ? [{ row, samples, name: penOf(site, row).className }] : [];
+  });
+  return scored.map((above, index) =>
+    scored.slice(index + 1).map((below) => {
+      const sentence = describeGap(above.row, below.row, difference(above.samples, below.samples));
+      return html`<p data-pair="${above.name} ${below.name}" hidden>${sentence}.</p>\n`;
+    }),
+  );
 }
 
 function taskLink(site: Site, { tasks: [version] }: Table): Markup {
@@ -55,22 +81,21 @@ function taskLink(site: Site, { tasks: [version] }: Table): Markup {
   return html`<a href="${path}.html">${label}</a>`;
 }
 
-function laneSection(site: Site, lane: LaneComparison): Markup {
-  const { lanes, questions } = site.comparison;
-  const pens = pensOf(site, lane);
-  const [first] = lane.tasks;
+function laneSection(site: Site, lane: LaneComparison, isLead: boolean): Markup {
+  const ranking = leadTable(lane);
+  const hasTasks = lane.tasks.length > 1;
   return html`<section>
     <h2>${laneTitle(lane)}</h2>
-    ${laneNotice(lane)}${warningsOf(lane).map(notice)}
-    <h3>${lane.suite ? suiteTitle(lane) : taskLink(site, first)}</h3>
-    ${rankingTable(`Ranking: ${lane.lane}`, lane.suite ?? first, questions, pens)}
-    ${lane === lanes[0] && html`<p class="note">${HOW_TO_READ}</p>`}
-    ${lane.tasks.length > 1 && html`<h3>${rankedBy(questions)} on each task</h3>${taskTable(site, lane, pens)}`}
-    ${lane === lanes[0] && curveCharts(site, lane, pens)}
+    ${!isLead && laneNotice(lane)}${warningsOf(lane).map(notice)}
+    <div class="heading"><h3>${lane.suite ? suiteTitle(lane) : taskLink(site, ranking)}</h3>${isLead && FILTER}</div>
+    ${rankingTable(site, lane, ranking)}
+    <p class="note caption"><span>${isLead && HOW_TO_READ}</span>${tableFiles(lane)}</p>
+    ${hasTasks && html`<h3>${rankedBy(site.comparison.questions)} on each task</h3>${taskTable(site, lane)}`}
+    ${isLead && hasTasks && taskCharts(site, lane)}
     </section>`;
 }
 
-function taskTable(site: Site, lane: LaneComparison, pens: Pens): Markup {
+function taskTable(site: Site, lane: LaneComparison): Markup {
   const byContestant = (rows: Row[]) => new Map(rows.map((row) => [contestantKey(row), row]));
   const columns = lane.tasks.map(({ rows }) => byContestant(rows));
   const everyone = byContestant([lane.suite ?? [], lane.tasks].flat().flatMap(({ rows }) => rows));
@@ -79,38 +104,30 @@ function taskTable(site: Site, lane: LaneComparison, pens: Pens): Markup {
       const measures = column.get(key)?.measures;
       if (!measures) return html`<td class="n lacks">none</td>`;
       const [value, interval] = scoreFigure(measures.score);
-      return figureCell([value, `${interval} n=${measures.runs}`.trim()]);
+      const use = describeUse(measures).replace(" tokens", "");
+      return html`<td class="n">${value} <small>${interval} n=${measures.runs}</small>${use && html`<small>${use}</small>`}</td>`;
     });
-    return html`<tr ${tiedTo(pens(row), row)}>${nameCell(row, pens(row))}${cells}</tr>\n`;
+    return html`<tr ${tiedTo(penOf(site, row), row)}>${nameCell(row, penOf(site, row))}${cells}</tr>\n`;
   });
   const titles = ["Model and agent", ...lane.tasks.map((task) => taskLink(site, task))];
   return table(`Scores by task: ${lane.lane}`, titles, rows, "by-task");
 }
 
-/** Only the first lane, and only its leaders, so that the page stays small however many runs there are. */
-function curveCharts(site: Site, lane: LaneComparison, pens: Pens): Content {
-  const charts = lane.tasks.flatMap((ranking) => {
-    const { runs, label } = siteTask(site, ranking.tasks[0]);
-    const leaders = ranking.rows.slice(0, SERIES_STYLES.length).map(contestantKey);
-    const curves = runs
-      .map(({ curve }) => curve)
-      .filter(
-        (curve) =>
-          isCounted(curve) && homeLane(curve) === lane.lane && leaders.includes(contestantKey(curve)),
-      );
-    const more = ranking.rows.length - leaders.length;
-    const caption = html`${taskLink(site, ranking)} ${more > 0 && html`<small>${more} more on its page</small>`}`;
-    return curves.length > 0 ? [{ panel: timePanel(curves, label), caption }] : [];
+function taskCharts(site: Site, lane: LaneComparison): Content {
+  const charts = lane.tasks
+    .map((ranking) => ({ ranking, panel: timePanel(site, lane, leadersOf(ranking)) }))
+    .filter(({ panel }) => panel.series.length > 0);
+  const figures = charts.map(({ ranking, panel }) => {
+    const more = ranking.rows.length - leadersOf(ranking).rows.length;
+    return html`<figure><figcaption class="caption"><span>${taskLink(site, ranking)}
+      ${more > 0 && html`<small>${more} more on its page</small>`}</span>
+      ${figureFiles(taskFigureFiles(site, lane, ranking))}</figcaption>${smallChart(panel)}</figure>`;
   });
-  if (charts.length === 0) return null;
-  const heading = html`<h3>Best proven score over time</h3>`;
-  if (charts.length === 1)
-    return html`${heading}<p>${charts[0].caption}</p>${linkedFigure(charts[0].panel, pens)}`;
-  const figures = charts.map(
-    ({ panel, caption }) =>
-      html`<figure><figcaption>${caption}</figcaption>${smallChart(panel, pens)}${legend(panel, pens)}</figure>`,
+  const series = charts.flatMap(({ panel }) => panel.series).sort((a, b) => a.place - b.place);
+  return (
+    charts.length > 0 &&
+    html`<h3>Mean score over time on each task</h3>${legend(series, { scores: false })}<div class="grid">${figures}</div>`
   );
-  return html`${heading}<div class="grid">${figures}</div><p class="note">${REPEATS_NOTE}</p>`;
 }
 
 function copyingSection(site: Site): Content {
@@ -136,10 +153,14 @@ function uncountedSection({ comparison: { uncounted }, missing }: Site): Content
   const row = (run: Content, task: string, cause: string) =>
     html`<tr><th scope="row">${run}</th><td>${oneLine(task)}</td><td class="prose">${oneLine(cause)}</td></tr>\n`;
   const rows = [
-    ...uncounted.map(({ run, task, cause }) =>
-      row(html`<a href="runs/${run}.html">${run}</a>`, task, shorten(cause, 200)),
-    ),
-    ...missing.map(({ id, task, reason }) => row(id, task, `missing (${reason})`)),
+    ...uncounted
+      .toSorted((a, b) => compareNames(a.run, b.run))
+      .map(({ run, task, cause }) =>
+        row(html`<a href="runs/${run}.html">${run}</a>`, task, shorten(cause, 200)),
+      ),
+    ...missing
+      .toSorted((a, b) => compareNames(a.id, b.id))
+      .map(({ id, task, reason }) => row(id, task, `missing (${reason})`)),
   ];
   return (
     rows.length > 0 &&

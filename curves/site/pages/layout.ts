@@ -10,7 +10,8 @@ export interface Page {
   /** Its path in the site. */
   path: string;
   title?: string;
-  showsCode?: boolean;
+  /** Those in browser/ that it needs besides the ones of every page. */
+  scripts?: readonly ("code" | "transcript")[];
   body: Content;
 }
 
@@ -33,18 +34,20 @@ export function renderMarkdown(text: string): Markup {
   return new Markup(markdown.render(text).replace(/<(t[dh]) style="[^"]*">/g, "<$1>"));
 }
 
-const scripts = new Map<string, string>();
+const scriptTexts = new Map<string, string>();
 
 /** Browsers load no module from a file:// address, so each is inlined, and imports nothing. */
 function browserScript(name: string): string {
-  const text = scripts.get(name) ?? readFileSync(packageFile(`dist/curves/site/browser/${name}.js`), "utf8");
-  scripts.set(name, text);
+  const text =
+    scriptTexts.get(name) ?? readFileSync(packageFile(`dist/curves/site/browser/${name}.js`), "utf8");
+  scriptTexts.set(name, text);
   return text;
 }
 
-export function renderPage(site: Site, { path, title, showsCode, body }: Page): string {
+export function renderPage(site: Site, { path, title, scripts = [], body }: Page): string {
+  const showsCode = scripts.includes("code");
   const root = path.includes("/") ? "../" : "";
-  const modules = ["charts", ...(showsCode ? ["code"] : [])].map(browserScript);
+  const modules = ["charts", "picking", ...scripts].map(browserScript);
   const hashes = modules.map((text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`);
   // A second guard behind escaping: the browser runs only these scripts, and asks no other host for anything.
   const policy = `default-src 'none'; script-src 'self' file: ${hashes.join(" ")}; style-src 'self' file:; font-src 'self' file:; img-src data:; base-uri 'none'`;

@@ -1,5 +1,8 @@
+import { kindOf } from "../../../tasks/machinery/kinds.js";
+import type { Task } from "../../../tasks/machinery/task.js";
+import { formatDollars, formatTokens } from "../../axis.js";
 import type { Figure } from "../../compare/words.js";
-import type { AsideTag } from "../../curve.js";
+import type { AsideTag, Spent } from "../../curve.js";
 import { type Content, html, type Markup } from "../../html.js";
 import { type Contestant, oneLine } from "../../labels.js";
 import type { SiteRun } from "../site.js";
@@ -31,9 +34,28 @@ export function figureCell([value, interval]: Figure): Markup {
 }
 
 /** The model first, since that is what readers look for. */
-export function contestantName({ agent, model, effort }: Contestant): Markup {
-  const rest = [model && agent, effort].filter(Boolean).join(" · ");
-  return html`<span class="who"><b>${oneLine(model || agent)}</b> <small>${oneLine(rest)}</small></span>`;
+export function contestantName({ agent, model, effort, submitter, displayName }: Contestant): Markup {
+  const parts = displayName === null ? [model && agent, effort] : [agent, model, effort];
+  const rest = [...parts, submitter && `from ${submitter}`].filter(Boolean).join(" · ");
+  return html`<span class="who"><b>${oneLine(displayName ?? (model || agent))}</b> <small>${oneLine(rest)}</small></span>`;
+}
+
+/** "1.2M tokens · $3.40", without what is unknown. */
+export function describeUse({ tokens, costUsd }: Pick<Spent, "tokens" | "costUsd">): string {
+  const parts = [
+    tokens !== null && `${formatTokens(tokens)} tokens`,
+    costUsd !== null && formatDollars(costUsd),
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
+/** The unit of a module's cost, which on a page must not be taken for money. */
+export function costUnit({ definition }: Task): string {
+  return `weighted instructions a ${kindOf(definition).unit}`;
+}
+
+export function downloads(files: readonly (readonly [name: string, href: string])[]): Markup {
+  return html`<span class="downloads">${files.map(([name, href]) => html`<a href="${href}" download>${name}</a> `)}</span>`;
 }
 
 export function badges({ curve, copy }: SiteRun): Markup[] {
@@ -55,8 +77,9 @@ export function notice(content: Content): Markup {
 }
 
 /** Hidden until the page's script has made it work. */
-export const FILTER = html`<label class="filter" hidden><span>Filter</span>
-  <input type="search" placeholder="Agent, model or effort" autocomplete="off"><output></output></label>`;
+export const FILTER = html`<div class="filter" hidden>
+  <input type="search" aria-label="Filter" placeholder="Filter by model or agent" autocomplete="off">
+  <output></output><button type="button" hidden>Show all</button></div>`;
 
 export function speedUp(score: number): string {
   return `${(2 ** score).toFixed(2)}×`;

@@ -1,15 +1,23 @@
 import type { Pen } from "../../chart.js";
 import type { LaneComparison } from "../../compare/compare.js";
-import type { Questions } from "../../compare/measures.js";
+import { TABLE_FORMATS } from "../../compare/exports.js";
 import type { Row, Table } from "../../compare/table.js";
-import { columnsOf, describeDifferences, describeMissing, runsFigure } from "../../compare/words.js";
+import {
+  columnsOf,
+  describeDifferences,
+  describeMissing,
+  knowsUse,
+  runsFigure,
+} from "../../compare/words.js";
 import type { AsideTag } from "../../curve.js";
 import { type Content, html, type Markup } from "../../html.js";
 import type { Estimate } from "../../statistics.js";
-import { type Pens, swatch, tiedTo } from "./charts.js";
-import { contestantName, figureCell, LANE_NOTES, notice, table } from "./parts.js";
+import { tablesPath } from "../figures.js";
+import type { Site } from "../site.js";
+import { penOf, swatch, tiedTo } from "./charts.js";
+import { contestantName, downloads, figureCell, LANE_NOTES, notice, table } from "./parts.js";
 
-const BAR_WIDTH = 120;
+const BAR_WIDTH = 80;
 
 export function laneNotice({ lane }: LaneComparison): Content {
   const notes = lane.split(", ").flatMap((tag) => LANE_NOTES[tag as AsideTag] ?? []);
@@ -20,17 +28,28 @@ export function nameCell(row: Row, pen: Pen): Markup {
   return html`<th scope="row">${swatch(pen)}${contestantName(row)}</th>`;
 }
 
-export function rankingTable(label: string, ranking: Table, questions: Questions, pens: Pens): Markup {
-  const [ranked, ...others] = columnsOf(questions);
+/** All of a lane's tables. `root` leads to the top of the site. */
+export function tableFiles(lane: LaneComparison, root = ""): Markup {
+  return downloads(
+    Object.values(TABLE_FORMATS).map(({ name, extension }) => [
+      name,
+      `${root}${tablesPath(lane)}.${extension}`,
+    ]),
+  );
+}
+
+export function rankingTable(site: Site, { lane }: LaneComparison, ranking: Table): Markup {
+  const [ranked, ...others] = columnsOf(site.comparison.questions, ranking);
+  const use = others.splice(0, knowsUse(ranking) ? 2 : 0);
   const bar = intervalBars(ranking.rows.flatMap((row) => row.measures?.score ?? []));
   const rows = ranking.rows.map((row, index) => {
     const { measures } = row;
-    const pen = pens(row);
+    const pen = penOf(site, row);
     const runs = figureCell(runsFigure(row));
     const cells = measures
       ? html`${figureCell(ranked.figure(measures))}<td class="bar">${measures.score && bar(measures.score, pen)}</td>
-          <td class="verdicts">${verdicts(row)}</td>${runs}${others.map(({ figure }) => figureCell(figure(measures)))}`
-      : html`<td class="lacks" colspan="3">${describeMissing(row, ranking)}</td>${runs}<td colspan="${others.length}"></td>`;
+          ${use.map(({ figure }) => figureCell(figure(measures)))}<td class="verdicts">${verdicts(row)}</td>${runs}${others.map(({ figure }) => figureCell(figure(measures)))}`
+      : html`<td class="lacks" colspan="${3 + use.length}">${describeMissing(row, ranking)}</td>${runs}<td colspan="${others.length}"></td>`;
     return html`<tr ${tiedTo(pen, row)}><td>${measures?.score && index + 1}</td>${nameCell(row, pen)}${cells}</tr>\n`;
   });
   const { rows: all } = ranking;
@@ -39,10 +58,11 @@ export function rankingTable(label: string, ranking: Table, questions: Questions
     "Model and agent",
     `>${ranked.title}`,
     all.some((row) => row.measures?.score?.interval) ? "95 % interval" : "",
+    ...use.map(({ title }) => `>${title}`),
     all.some((row) => row.against.length > 0) ? "Difference" : "",
     ">Runs",
   ];
-  return table(label, [...titles, ...others.map(({ title }) => `>${title}`)], rows, "ranking");
+  return table(`Ranking: ${lane}`, [...titles, ...others.map(({ title }) => `>${title}`)], rows, "ranking");
 }
 
 function verdicts(row: Row): Content {

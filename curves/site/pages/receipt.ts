@@ -1,18 +1,18 @@
-import { closeSync, openSync, readSync } from "node:fs";
 import { formatCount, formatDuration } from "../../../base/format.js";
 import type { Tokens } from "../../../harness/agent/usage.js";
 import { RUN_FILES } from "../../../harness/run/folder.js";
 import { commandOf } from "../../../harness/run/settings.js";
 import { formatDollars } from "../../axis.js";
-import { homeLane } from "../../compare/compare.js";
+import { homeLane } from "../../curve.js";
+import { compareNames } from "../../group.js";
 import { type Content, html, type Markup } from "../../html.js";
 import { contestantKey, oneLine, plural } from "../../labels.js";
+import { PACK_FILE } from "../../pack.js";
 import { SITE_FILES } from "../manifest.js";
 import type { SiteRun, SiteTask } from "../site.js";
 import { facts } from "./parts.js";
 import { dataFolderOf } from "./submission-data.js";
 
-const EXCERPT_BYTES = 8000;
 const LINKED_REPEATS = 20;
 
 const COST_SOURCES = {
@@ -32,10 +32,11 @@ export function receipt(task: SiteTask, siteRun: SiteRun): Markup {
   const used = run.usage.at(-1);
   const { seconds, activeSeconds } = run.duration;
   const file = (name: string) =>
-    html`<a href="${dataFolderOf(run)}/${name}">${name}</a>${name !== RUN_FILES.seal && ", "}`;
+    html`<a href="${dataFolderOf(run)}/${name}">${name}</a>${name !== PACK_FILE && ", "}`;
   const served = run.served.map(({ model, effort }) => [model, effort].filter(Boolean).join(" · "));
   return facts(
     [
+      ["Submitted by", run.submitter && oneLine(run.submitter)],
       ["Agent", oneLine(settings.agent)],
       ["Agent's version", distinct(run.openings.map((opening) => opening.agentVersion))],
       ["Model asked for", oneLine(settings.model ?? "none")],
@@ -55,14 +56,14 @@ export function receipt(task: SiteTask, siteRun: SiteRun): Markup {
       ["Repeats", repeats(task, siteRun)],
       ["Plan", matrix && html`${oneLine(matrix.protocol ?? "")} <code>${matrix.planSha256}</code>`],
       ["Tokens", used ? describeTokens(used.tokens) : "unknown"],
-      ["Cost", `${formatDollars(used?.costUsd ?? null)} ${COST_SOURCES[used?.costSource ?? "unknown"]}`],
+      ["Dollars", `${formatDollars(used?.costUsd ?? null)} ${COST_SOURCES[used?.costSource ?? "unknown"]}`],
       [
         "Disclosures",
         html`<ul>${run.disclosures.map(({ detail }) => html`<li>${oneLine(detail)}</li>`)}</ul>`,
       ],
       ["Run it again", html`<pre>${commandOf(run.config)}</pre>`],
       ["Check it", html`<pre>jbench audit ${SITE_FILES.runs}/${run.name}</pre>`],
-      ["Files", [RUN_FILES.config, RUN_FILES.ledger, RUN_FILES.seal].map(file)],
+      ["Files", [RUN_FILES.config, RUN_FILES.ledger, RUN_FILES.seal, PACK_FILE].map(file)],
       ["Ledger's last hash", html`<code>${run.head}</code>`],
     ],
     "receipt",
@@ -79,41 +80,14 @@ function repeats({ runs }: SiteTask, { curve: own }: SiteRun): Content {
     .map(({ curve }) => curve)
     .filter((curve) => contestantKey(curve) === contestantKey(own) && homeLane(curve) === homeLane(own));
   const invalid = same.filter((curve) => !curve.valid).length;
-  const others = same.filter((curve) => curve !== own).slice(0, LINKED_REPEATS);
+  const others = same
+    .filter((curve) => curve !== own)
+    .sort((a, b) => compareNames(a.run, b.run))
+    .slice(0, LINKED_REPEATS);
   const links = others.map(({ run }, i) => html`${i > 0 && ", "}<a href="${run}.html">${run}</a>`);
   return [
     `${plural(same.length, "run")} of this agent, model and effort on this task`,
     invalid > 0 && `, ${invalid} of them invalid`,
     others.length > 0 && [". Others: ", links],
   ];
-}
-
-export function transcriptExcerpt({ run, transcript }: SiteRun): Content {
-  const size = run.transcript?.bytes ?? 0;
-  if (size === 0) return null;
-  if (transcript === null) return html`<section><h2>Transcript</h2><p>It was not published.</p></section>`;
-  const text =
-    size <= 2 * EXCERPT_BYTES
-      ? readPart(transcript, 0, size)
-      : [
-          readPart(transcript, 0, EXCERPT_BYTES),
-          `[${formatCount(size - 2 * EXCERPT_BYTES)} bytes left out here]`,
-          readPart(transcript, size - EXCERPT_BYTES, EXCERPT_BYTES),
-        ].join("\n\n");
-  return html`<section><h2>Transcript</h2>
-    <p><a href="${dataFolderOf(run)}/${RUN_FILES.transcript}" download>Download all ${plural(size, "byte")}</a></p>
-    <pre class="transcript" role="region" aria-label="Transcript" tabindex="0">
-    ${text.split("\n").map(oneLine).join("\n")}</pre></section>`;
-}
-
-function readPart(path: string, offset: number, length: number): string {
-  const bytes = Buffer.alloc(length);
-  const descriptor = openSync(path, "r");
-  try {
-    return bytes
-      .toString("utf8", 0, readSync(descriptor, bytes, 0, length, offset))
-      .replace(/\t|\r(?=\n)/g, " ");
-  } finally {
-    closeSync(descriptor);
-  }
 }
