@@ -1,5 +1,6 @@
 import { UsageError } from "../../base/errors.js";
 import type { Abi } from "../../wasm/abi.js";
+import type { TaskLabel } from "../parts.js";
 
 /** What a proof may use. Neither is a time, so a module gets the same verdict everywhere. */
 export interface Budget {
@@ -39,6 +40,7 @@ export interface TokenSpec {
 export interface StepProblem extends TokenSpec {
   /** A module that is admitted under `abi`. */
   module: Uint8Array;
+  task?: TaskLabel;
   /** Of each part. By default, that of the tier. */
   budget?: Budget;
 }

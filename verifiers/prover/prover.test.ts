@@ -1,9 +1,12 @@
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import { UsageError } from "../../base/errors.js";
 import { seededRandom } from "../../base/random.js";
+import { RedisRunner } from "../../harness/queue/redis-runner.js";
 import { loadTask } from "../../tasks/machinery/load.js";
-import { PERCENT_TOKEN, percentSpec, stepOf } from "../../testing/percent-task.js";
+import { INVALID, isByte, PERCENT_TOKEN, percentSpec, stepOf, when } from "../../testing/percent-task.js";
 import { colorHexSolutions, numberTrial, stringTrial } from "../../testing/prover-trials.js";
+import { redisIsInstalled, startWorker, TestRedis } from "../../testing/redis.js";
+import { hasSystemProgram } from "../../testing/system-program.js";
 import { admitted } from "../../wasm/admit.js";
 import { mutantsOf } from "../../wasm/mutants.js";
 import { LocalRunner } from "../local-runner.js";
@@ -24,6 +27,23 @@ test("proofs and checks run in a worker", async () => {
     UsageError,
   );
 });
+
+test.skipIf(!hasSystemProgram("redis-server", redisIsInstalled))(
+  "a queue's worker gives the same outcome, to the step",
+  async () => {
+    const module = await stepOf(when(isByte(9, "7"), INVALID) + PERCENT_TOKEN);
+    const problem = { ...(await percentSpec()), module };
+    const redis = await TestRedis.start();
+    onTestFinished(() => redis.stop());
+    const worker = await startWorker(redis.url, ["--runs", "0"]);
+    onTestFinished(() => worker.child.kill("SIGKILL"));
+    const remote = await RedisRunner.open(redis.url);
+    onTestFinished(() => remote.close());
+    const outcome = await proveStep(problem, { runner: remote });
+    expect(outcome.verdict).toBe("refuted");
+    expect(outcome).toEqual(await proveStep(problem, { runner }));
+  },
+);
 
 test("a signal stops a proof", async () => {
   const module = await stepOf(

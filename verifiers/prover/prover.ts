@@ -24,12 +24,13 @@ export async function proveStep(problem: StepProblem, context: ProofContext): Pr
 
 /** The outcome of each part of a step's proof, in the order of `partsOf`, up to the first that `isFinal`. */
 export async function proveParts(
-  { abi, module, spec, padding, budget }: StepProblem,
+  { abi, module, spec, padding, task, budget }: StepProblem,
   context: ProofContext,
   isFinal: (verdict: StepOutcome["verdict"]) => boolean,
 ): Promise<StepOutcome[]> {
   const problem: SharedProblem = withId({
     method: "step",
+    task,
     rules: abi.rules,
     module,
     spec,

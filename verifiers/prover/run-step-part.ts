@@ -8,7 +8,7 @@ import type { StepPart } from "./step-parts.js";
 import { decidePart } from "./step-proof.js";
 
 /** A step's problem, as every worker gets it. */
-export type SharedProblem = Problem & Omit<Required<StepProblem>, "abi"> & { rules: Rules };
+export type SharedProblem = Problem & Omit<StepProblem, "abi"> & { rules: Rules };
 
 /** A refutation is in hex. An error is a value, since it would lose its class on the way. */
 export type PartResult = Outcome<string> | { usageError: string };

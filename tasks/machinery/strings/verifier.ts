@@ -1,7 +1,7 @@
 import { MachineError } from "../../../base/errors.js";
 import { Meter, totalCost } from "../../../cost-model/meter.js";
 import type { ProofContext } from "../../../verifiers/parts.js";
-import { budgetOf, type TokenSpec } from "../../../verifiers/prover/problems.js";
+import { budgetOf, type StepProblem, type TokenSpec } from "../../../verifiers/prover/problems.js";
 import { checkSpec, proveParts, proveStep } from "../../../verifiers/prover/prover.js";
 import { partsOf } from "../../../verifiers/prover/step-parts.js";
 import { Ways } from "../../../verifiers/prover/ways.js";
@@ -87,8 +87,7 @@ export class StringVerifier implements TaskVerifier {
   async paths(program: Program, onlyClass?: number, context?: ProofContext): Promise<PathUse[]> {
     const ways = new Ways(program);
     const parts = partsOf(program);
-    const outcomes =
-      context && (await proveParts({ ...this.#spec, module: program.bytes }, context, () => false));
+    const outcomes = context && (await proveParts(this.#problemOf(program), context, () => false));
     return useOfWays(program, ways, this.prepare().workload, onlyClass).map((use, way) => {
       const part = parts.findIndex((each) => each.ways.includes(way));
       const outcome = outcomes?.[part];
@@ -139,7 +138,7 @@ export class StringVerifier implements TaskVerifier {
   }
 
   async #proveStep(program: Program, context: ProofContext): Promise<Proof> {
-    const outcome = await proveStep({ ...this.#spec, module: program.bytes }, context);
+    const outcome = await proveStep(this.#problemOf(program), context);
     switch (outcome.verdict) {
       case "proven":
         return { verdict: "proven", inputsChecked: null };
@@ -153,6 +152,10 @@ export class StringVerifier implements TaskVerifier {
           pathEnd: outcome.pathEnd,
         };
     }
+  }
+
+  #problemOf(program: Program): StepProblem {
+    return { ...this.#spec, module: program.bytes, task: this.materials.label };
   }
 
   #readAll(strings: readonly Uint8Array[]): Reading {
