@@ -57,5 +57,5 @@ export async function verdictText(task: Task, grade: Grade): Promise<string> {
 /** A grade in words, for the model that wrote the submission. */
 export async function feedbackOf(task: Task, grade: Grade): Promise<string> {
   const verdict = await verdictText(task, grade);
-  return passes(grade) ? `${scoreLine(grade)}\n${bytesLine(grade)}\n${verdict}` : verdict;
+  return passes(grade) ? `${scoreLine(grade)}; ${bytesLine(grade)}\n${verdict}` : verdict;
 }

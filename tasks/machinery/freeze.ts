@@ -81,6 +81,9 @@ export async function freezeTask(folder: TaskFolder, compiler: Compiler): Promis
   const abi = abiOfDefinition(definition);
   const built = {} as Record<ModuleName, Built>;
   for (const name of MODULE_NAMES) built[name] = await frozenOrBuilt(folder, name, compiler, abi.rules);
+  // It compiles while the given is costed. A failure is reported in its turn.
+  const plain = buildFile(folder, folder.mainPlainFile, compiler, abi.rules);
+  plain.catch(() => {});
   const byModule = <T>(pick: (one: Built) => T): Record<ModuleName, T> => ({
     given: pick(built.given),
     oracle: pick(built.oracle),
@@ -129,10 +132,7 @@ export async function freezeTask(folder: TaskFolder, compiler: Compiler): Promis
     modules: byModule(({ module, toolchain }) => ({ sha256: sha256(module), toolchain })),
     workloadSha256: sha256(workload),
     givenCost: await costOf(folder.sourceFileOf("given"), modules.given),
-    plainCost: await costOf(
-      folder.mainPlainFile,
-      (await buildFile(folder, folder.mainPlainFile, compiler, abi.rules)).module,
-    ),
+    plainCost: await costOf(folder.mainPlainFile, (await plain).module),
   };
   for (const name of MODULE_NAMES) folder.write(frozenFileOf(name), modules[name]);
   folder.store(LOCK_FILE, {
