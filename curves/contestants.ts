@@ -12,7 +12,7 @@ export interface Naming {
   pool?: boolean;
 }
 
-const UNNAMED_SUBMITTER = "the publisher";
+export const UNNAMED_SUBMITTER = "the publisher";
 
 type Setup = Pick<Curve, "agent" | "model" | "effort">;
 

@@ -250,4 +250,7 @@ test("publishing over a site says which runs would go, and keeps its title, name
     { submitter: "Alice", displayName: "M", measures: { runs: 1 } },
     { submitter: "the publisher", measures: { runs: 2 } },
   ]);
+  await publish([site], site, { pool: true });
+  expect(read(site, "index.html")).toContain("M (from Alice and the publisher)");
+  expect(read(site, "runs/hers.html")).toContain("<h1>M (from Alice)</h1>");
 });

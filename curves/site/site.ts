@@ -4,12 +4,12 @@ import { type TranscriptFile, transcriptFiles } from "../../harness/run/read-tra
 import { isInstanceName } from "../../tasks/machinery/families/names.js";
 import type { Task } from "../../tasks/machinery/task.js";
 import { type Asked, type Comparison, compare, questionsFor } from "../compare/compare.js";
-import { curvesOf, type Naming } from "../contestants.js";
+import { curvesOf, type Naming, UNNAMED_SUBMITTER } from "../contestants.js";
 import type { Curve } from "../curve.js";
 import type { NamedRun } from "../curve-of-run.js";
 import { type Results, slug } from "../find-runs.js";
 import { compareText, groupByTask } from "../group.js";
-import { taskLabel } from "../labels.js";
+import { type Contestant, taskLabel } from "../labels.js";
 import { type Places, placesOf } from "../palette.js";
 import { taskLoader } from "../task-of-run.js";
 import type { MissingRun } from "./completeness.js";
@@ -92,6 +92,11 @@ export function siteOf(results: Results, missing: MissingRun[], options: SiteOpt
     missing: missing.toSorted((a, b) => compareText(a.id, b.id) || compareText(a.reason, b.reason)),
     comparison: compare(curves, questionsFor(results, options)),
   };
+}
+
+/** As the run's row, but with its own submitter alone, even where rows are pooled. */
+export function authorOf({ run, curve }: SiteRun): Contestant {
+  return { ...curve, submitter: curve.submitter && (run.submitter ?? UNNAMED_SUBMITTER) };
 }
 
 export function siteTask({ tasks }: Site, { taskDigest }: { taskDigest: string }): SiteTask {

@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
-import { manifest, packageFile } from "../../../base/package.js";
+import { packageFile } from "../../../base/package.js";
 import { MATRIX_FILES } from "../../../harness/matrix/plan.js";
 import { RUN_FILES } from "../../../harness/run/folder.js";
 import { compareNames } from "../../group.js";
 import { html } from "../../html.js";
 import { contestantLabel, oneLine, plural } from "../../labels.js";
 import { ARCHIVE_FOLDER, SITE_FILES } from "../manifest.js";
-import { type Site, siteTask } from "../site.js";
+import { authorOf, type Site, siteTask } from "../site.js";
 import { renderMarkdown, renderPage } from "./layout.js";
 import { badges, contestantName, FILTER, facts, table } from "./parts.js";
 
@@ -29,7 +29,7 @@ export function dataPage(site: Site): string {
       const { run, curve } = siteRun;
       const file = (name: string) => link(`${SITE_FILES.runs}/${run.name}/${name}`, name);
       return html`<tr data-who="${contestantLabel(curve)}"><th scope="row">${link(`runs/${run.name}.html`, run.name)}</th>
-      <td>${siteTask(site, curve).label}</td><td>${contestantName(curve)} ${badges(siteRun)}</td>
+      <td>${siteTask(site, curve).label}</td><td>${contestantName(authorOf(siteRun))} ${badges(siteRun)}</td>
       <td>${file(RUN_FILES.config)}, ${file(RUN_FILES.ledger)}</td><td><code>${run.head.slice(0, 12)}</code></td></tr>\n`;
     });
   const body = html`<h1>Data</h1>
@@ -40,7 +40,7 @@ export function dataPage(site: Site): string {
       [
         [
           "1. Get jbench",
-          html`<p>Take version ${manifest.version} or later from the jbench project itself, not from whoever
+          html`<p>Take the newest version from the jbench project itself, not from whoever
             published these results. In a clone of its repository, with Node 20.19 or later:</p>
             <pre>npm run setup &amp;&amp; npm install -g .</pre>`,
         ],

@@ -16,7 +16,7 @@ import { type Content, html, type Markup } from "../../html.js";
 import { contestantKey, oneLine, plural, shorten } from "../../labels.js";
 import { difference } from "../../statistics.js";
 import { type Figure, leadersOf, leadFigures, leadLane, taskFigureFiles, timePanel } from "../figures.js";
-import { beatenTasks, type Site, siteTask } from "../site.js";
+import { authorOf, beatenTasks, type Site, siteTask } from "../site.js";
 import { figureFiles, figureViews, legend, penOf, smallChart, tiedTo } from "./charts.js";
 import { renderPage } from "./layout.js";
 import {
@@ -136,7 +136,7 @@ function copyingSection(site: Site): Content {
     const copies = runs.filter(({ copy }) => copy).length;
     return html`<tr><th scope="row"><a href="${path}.html">${label}</a></th>
       ${figureCell([formatScore(curve.best, 3), speedUp(curve.best)])}
-      <td><a href="runs/${curve.run}.html">${contestantName(curve)}</a> ${badges(runs[0])}</td>
+      <td><a href="runs/${curve.run}.html">${contestantName(authorOf(runs[0]))}</a> ${badges(runs[0])}</td>
       <td class="n">${copies > 0 ? html`<a href="${path}.html#records">${plural(copies, "run")}</a>` : "none"}</td></tr>`;
   });
   const titles = ["Task", ">A copy scores", "Published by", ">Later runs with an earlier module"];

@@ -6,7 +6,7 @@ import { contestantLabel, oneLine } from "../../labels.js";
 import type { RunDetails } from "../copy-run.js";
 import { runFigure } from "../figures.js";
 import { type Gain, gainsOf } from "../gains.js";
-import { type Site, type SiteRun, siteTask } from "../site.js";
+import { authorOf, type Site, type SiteRun, siteTask } from "../site.js";
 import { figureFiles, largeChart, penOf } from "./charts.js";
 import { renderPage } from "./layout.js";
 import { badges, facts, notice, speedUp, table } from "./parts.js";
@@ -34,7 +34,7 @@ export function runPage(site: Site, siteRun: SiteRun, { submissionData, transcri
     pen,
   }));
   const ending = endingOf(curve, site.comparison.questions);
-  const title = contestantLabel(curve);
+  const title = contestantLabel(authorOf(siteRun));
   const body = html`<p class="eyebrow">Run ${run.name} on <a href="../${task.path}.html">${task.label}</a></p>
     <h1>${title}</h1><p>${badges(siteRun)}</p>
     ${curve.lane.includes("scripted") && notice("A script made this run. It is no model's result.")}

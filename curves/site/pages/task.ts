@@ -8,7 +8,7 @@ import { describeSetting, HOW_TO_READ, laneTitle } from "../../compare/words.js"
 import { homeLane, isCounted } from "../../curve.js";
 import { type Content, html, type Markup } from "../../html.js";
 import { taskFigures } from "../figures.js";
-import type { Site, SiteTask } from "../site.js";
+import { authorOf, type Site, type SiteTask } from "../site.js";
 import { figureViews, penOf, tiedTo } from "./charts.js";
 import { renderMarkdown, renderPage } from "./layout.js";
 import {
@@ -83,7 +83,7 @@ function recordTable(site: Site, { runs }: SiteTask): Markup {
     const { run, curve } = siteRun;
     const last = run.points.at(-1);
     return html`<tr ${tiedTo(penOf(site, curve), curve)}><td>${curve.valid && index + 1}</td>
-      <th scope="row"><a href="../runs/${run.name}.html">${contestantName(curve)}</a> ${badges(siteRun)}</th>
+      <th scope="row"><a href="../runs/${run.name}.html">${contestantName(authorOf(siteRun))}</a> ${badges(siteRun)}</th>
       ${figureCell([formatScore(curve.best), ""])}${figureCell([speedUp(curve.best), ""])}
       ${figureCell([(last ?? run.config.start).cost.toFixed(2), ""])}
       ${figureCell([formatTokens(curve.total.tokens), ""])}${figureCell([formatDollars(curve.total.costUsd), ""])}
