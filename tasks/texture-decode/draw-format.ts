@@ -20,6 +20,8 @@ import { thirds } from "./mechanisms/thirds.js";
 import { twoPlanes } from "./mechanisms/two-planes.js";
 
 const WHOLE = [partitions, twoPlanes, deltas, digits, grids, lumaChroma, modulation, codebook];
+/** Their givens cost up to twice as much as the others'. Every draw has both kinds, so that draws cost alike. */
+const DEARER = [deltas, digits, grids, modulation];
 const COLOUR_HALVES = [modifiers, paints, plane, thirds];
 const ALPHA_HALVES = [alphaRamp, alphaScaled, alphaPredicted, alphaTransform];
 
@@ -108,7 +110,10 @@ function drawShares(drawing: Drawing, count: number): number[] {
 export function drawFormat(drawing: Drawing, plan: Plan): Format {
   const drawModes = () => {
     const alphas = drawing.shuffled(ALPHA_HALVES);
-    const wholes = drawing.shuffled(WHOLE).slice(0, plan.whole);
+    const wholes = drawing.until(
+      () => drawing.shuffled(WHOLE).slice(0, plan.whole),
+      (drawn) => new Set(drawn.map((one) => DEARER.includes(one))).size === 2,
+    );
     const colours = drawing.shuffled(COLOUR_HALVES).slice(0, plan.halved);
     const recipes = drawing.shuffled([
       ...wholes.map((one) => [one]),
