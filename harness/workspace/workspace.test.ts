@@ -32,7 +32,7 @@ test.each(officialTasks())("TASK.md of $id has its spec, its classes and the rul
   for (const part of [
     ...parts,
     "export function run(",
-    "5,000 executed",
+    `${task.abi.rules.version === 1 ? "5,000" : "20,000"} executed`,
     "bitselect",
     "jbench try --input",
   ]) {

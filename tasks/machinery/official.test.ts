@@ -23,7 +23,11 @@ describe.each(ids)("%s", (id) => {
 
   test("is certified, and no dearer than the best public code", () => {
     expect(standIn(task, null)).toBe(task.given.module);
-    expect(task).toMatchObject({ id, official: true, headline: task.name !== "color-hex" });
+    expect(task).toMatchObject({
+      id,
+      official: true,
+      headline: !["color-hex", "bc7-decode"].includes(task.name),
+    });
     expect(task.givenCost).toBeLessThanOrEqual(task.definition.bestPublic?.cost ?? Infinity);
   });
 

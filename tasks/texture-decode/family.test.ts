@@ -1,0 +1,76 @@
+import { afterAll, describe, expect, test } from "vitest";
+import { canonicalJson, sha256 } from "../../base/hash.js";
+import { seededRandom } from "../../base/random.js";
+import { Grader } from "../../harness/grading/grader.js";
+import { uncovered } from "../../verifiers/blocks/cases.js";
+import { Drawing, times } from "../machinery/families/drawing.js";
+import { SIZES } from "../machinery/families/family.js";
+import { casesOf, effortOf } from "./cases.js";
+import { drawFormat, PLANS } from "./draw-format.js";
+import { family } from "./family.js";
+import { BLOCK_BITS, CHANNELS, channelsOf, fieldsOf, placesOf } from "./format.js";
+
+const grader = new Grader({ blocking: true });
+afterAll(() => grader.close());
+
+const make = (size, seed) => grader.instances.make({ family: "texture-decode", version: 1, size, seed });
+
+describe.each(SIZES)("%s draws", (size) => {
+  const formats = times(40, (seed) => drawFormat(new Drawing(seededRandom(seed)), PLANS[size]));
+
+  test("have cases that cover every block, within the budget of a proof", () => {
+    for (const format of formats) {
+      expect(uncovered(casesOf(format))).toBeUndefined();
+      const { cases, calls } = effortOf(format.modes.map(({ parts }) => parts));
+      expect(cases).toBeLessThanOrEqual(PLANS[size].most.cases);
+      expect(calls).toBeLessThanOrEqual(PLANS[size].most.calls);
+    }
+  });
+
+  test("give each bit of each field a place of its own, and each channel one formula", () => {
+    for (const mode of formats.flatMap(({ modes }) => modes)) {
+      const fields = fieldsOf(mode.parts);
+      expect(fields.map((field) => placesOf(mode, field).length)).toEqual(fields.map(({ width }) => width));
+      const places = fields.flatMap((field) => placesOf(mode, field));
+      const inside = places.filter((at) => at >= mode.prefix.length && at < BLOCK_BITS);
+      expect(new Set(inside).size).toBe(places.length);
+      expect(mode.parts.flatMap(channelsOf)).toEqual(CHANNELS);
+    }
+  });
+
+  test("use no mechanism twice", () => {
+    for (const { modes } of formats) {
+      const titles = modes.flatMap(({ parts }) => parts.map(({ title }) => title));
+      expect(new Set(titles).size).toBe({ small: 2, medium: 9, large: 16 }[size]);
+    }
+  });
+});
+
+// A released version never changes. If one of these fails, make the change a new version of the family.
+describe("version 1", () => {
+  test("draws the same texts", () => {
+    const draws = SIZES.flatMap((size) => times(8, (seed) => family.draw(size, seededRandom(seed))));
+    expect(sha256(canonicalJson(draws))).toBe(
+      "42546cde7eb83113980810107d30869d08526d6c12638b96dde78814c0f80483",
+    );
+  });
+
+  test.each([
+    ["small", "golden", "233856a86debe62d343371c0b7e4ce7205a3f142fee520d68912ffff022a4019"],
+    ["medium", "golden", "3cc03187024b5f4bb0c1cfee8b5da0f41eb4f98220a171c0caf09a3cdb0b99de"],
+    ["large", "golden", "126bf4ad56ae7d32ffb9cd53b1c0aa7b9786c40d6b738af6ccdd3f1adf5f19a6"],
+  ])("pins the digest of %s:%s", { timeout: 120_000 }, async (size, seed, digest) => {
+    expect((await make(size, seed)).digest).toBe(digest);
+  });
+});
+
+// A large draw has every mechanism, and making it screens the given and the plain start against the oracle.
+test("the examples of a spec are what the oracle gives", { timeout: 120_000 }, async () => {
+  const task = await make("large", "golden");
+  const examples = [...task.spec.matchAll(/`(hex:\w+)`.*\n\n```\n([^`]+)```/g)];
+  expect(examples).toHaveLength(12);
+  for (const [, input, pixels] of examples) {
+    const attempt = await grader.attempt(task, task.given.module, input);
+    expect(attempt).toMatchObject({ right: true, expected: `hex:${pixels.replace(/\s/g, "")}` });
+  }
+});
