@@ -52,7 +52,7 @@ export function decide<Input>(
         return { verdict: "undecided", position: error.instruction.position, reason, work };
       }
       if (!(error instanceof OverBudget)) throw error;
-      if (!isProbe) blamed ??= blame.heaviest();
+      if (!isProbe && !partial) blamed ??= blame.heaviest();
     } finally {
       work.steps += d.steps;
       work.nodes = Math.max(work.nodes, d.nodeCount);

@@ -48,7 +48,7 @@ const LETTERS = "abcdefghijklmnopqrstuvwxyz".repeat(3);
 
 const WRONG = {
   "makes no progress": [when(isByte(0, "q"), answer(0, 0)), "progress", "q"],
-  "consumes part of a token": [when(isByte(0, "%"), answer(2, 0)), "length", "%00"],
+  "consumes part of a token": [when(startsWith("%00"), answer(2, 0)), "length", "%00"],
   "consumes an invalid token": [when(isByte(0, "!"), put(0, byteAt(0)) + answer(1, 1)), "length", "!"],
   "consumes a token that the window cuts": [
     when(both(plainBytes(63), isByte(63, "%")), copyWindow + answer(64, 64)),

@@ -50,14 +50,15 @@ function strategiesFor(longestToken: number, { hasVectors, hasLoops }: StepPart)
     share,
   });
   const main = byOffset(first, 25 / 56);
-  const withVectors = hasLoops
-    ? [{ ...walk(2 / 56), isProbe: true }, main, walk(18 / 56)]
-    : [walk(20 / 56), main];
-  return [
-    ...(hasVectors ? withVectors : [main, walk(20 / 56)]),
-    byOffset(second, 9 / 56),
-    { ...byOffset(first, 2 / 56), partial: true },
-  ];
+  const search: Strategy = {
+    ...(hasVectors && !hasLoops ? walk(2 / 56) : byOffset(first, 2 / 56)),
+    partial: true,
+  };
+  if (!hasVectors) return [main, search, walk(20 / 56), byOffset(second, 9 / 56)];
+  // Most right parts fit in the probe. One that does not is often wrong, which a short search shows far sooner.
+  const probe = { ...walk(2 / 56), isProbe: true };
+  const [likelier, other] = hasLoops ? [main, walk(18 / 56)] : [walk(18 / 56), main];
+  return [probe, search, likelier, other, byOffset(second, 9 / 56)];
 }
 
 function stretchesOf(window: Window): Bit[] {

@@ -70,7 +70,7 @@ test.each([
   ["loads a group from the next byte", "source 2", PLAIN, "output"],
   ["swizzles by the next row of its table", "row 3", PLAIN, "output"],
   ["stores over the last byte of the group before", "address 2", PLAIN, "output"],
-  ["raises one operand of its minimum", "least", withEscape(21), "length"],
+  ["raises one operand of its minimum", "least", withEscape(21), "output"],
   ["shifts its mask by one too few", "shift", withEscape(12), "length"],
 ])("a step that %s on a single window is refuted there", async (_, slip, window, fault) => {
   const module = await packing({ [slip]: isWindow(window) });

@@ -2,7 +2,7 @@ import { OUTPUT_BYTES, WINDOW_BYTES } from "../strings/abi.js";
 import type { Blame } from "./symbolic/blame.js";
 import { type Bit, FALSE, type Numeric, not, TRUE } from "./symbolic/diagrams.js";
 import type { Execution, Exit } from "./symbolic/execute.js";
-import { Failure, forbid } from "./symbolic/failure.js";
+import { forbid } from "./symbolic/failure.js";
 import type { LazyDiagrams } from "./symbolic/lazy-diagrams.js";
 import type { Store } from "./symbolic/memory.js";
 import { numericOf, valuesOf, where } from "./symbolic/numerics.js";
@@ -44,8 +44,6 @@ const ZERO = constant(0, 8);
 class Walk {
   private readonly d: LazyDiagrams;
   private readonly marks: Mark[] = [];
-  /** Held back until the lengths are known to be right, since a wrong length is the better explanation. */
-  private wrongOutput?: Failure;
 
   /** `care` is the windows on which the step consumes more than has been walked. */
   constructor(
@@ -94,7 +92,6 @@ class Walk {
         boundaries[offset + token.consumed] = d.or(boundaries[offset + token.consumed], token.when);
       this.pass(tokens);
     }
-    if (this.wrongOutput) throw this.wrongOutput;
   }
 
   /** Gives the mark of the output's end. */
@@ -154,14 +151,8 @@ class Walk {
       mark.isBehind = distances[0] >= mark.store.bytes.length;
     }
     for (const [mark, further] of next) mark.passed = further;
-    if (this.wrongOutput) return;
-    try {
-      for (const token of tokens) {
-        for (let index = 0; index < token.written; index++) this.checkByte(token, index, inReach);
-      }
-    } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      this.wrongOutput = error;
+    for (const token of tokens) {
+      for (let index = 0; index < token.written; index++) this.checkByte(token, index, inReach);
     }
   }
 
