@@ -17,6 +17,11 @@ export function curveOf(run: NamedRun): Curve {
   const used = run.usage.at(-1);
   // A cost that is only a lower bound must not be compared with others.
   const ifWhole = (costUsd: number | null = null) => (used?.costSource === "partial" ? null : costUsd);
+  // Some agents report tokens as they go, and a cost only when a turn ends. That is the most that a point had cost.
+  const costAfter = (seconds: number) =>
+    run.usage.find(
+      (report) => report.seconds >= seconds && report.costUsd !== null && report.costSource !== "partial",
+    )?.costUsd;
   return {
     run: run.name,
     task: task.name,
@@ -44,7 +49,10 @@ export function curveOf(run: NamedRun): Curve {
       costUsd: ifWhole(used?.costUsd),
     },
     settings: settingsOf(run),
-    points: run.points.map((point) => ({ ...point, costUsd: ifWhole(point.costUsd) })),
+    points: run.points.map((point) => ({
+      ...point,
+      costUsd: ifWhole(point.costUsd ?? costAfter(point.seconds)),
+    })),
   };
 }
 

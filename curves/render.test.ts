@@ -55,6 +55,16 @@ test("an unknown cost is refused as an axis, and never drawn as $0", () => {
   expect(() => drawRuns([folder], { x: "dollars" })).toThrow("The run free has no record of its cost");
 });
 
+test("a point whose cost was reported only later counts from that report", () => {
+  const submissions = [
+    { seconds: 10, score: 0.2, tokens: 1000 },
+    { seconds: 20, score: 0.1, tokens: 2000, costUsd: 3 },
+  ];
+  expect(readCurves([folderOfRuns({ late: { submissions } })])[0].points).toMatchObject([
+    { tokens: 1000, costUsd: 3 },
+  ]);
+});
+
 test.each([false, true])("runs without a point or without time can be drawn (log: %s)", async (log) => {
   const folder = folderOfRuns({ idle: {}, below: runWith([-0.5], "other", { start: { score: -2 } }) });
   expect(drawRuns([folder], { log })).not.toMatch(/NaN|undefined/);
