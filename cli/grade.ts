@@ -1,8 +1,9 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { bytesLine, scoreLine } from "../harness/grading/feedback.js";
 import { passes } from "../harness/grading/grade-result.js";
 import { type Grader, withGrader } from "../harness/grading/grader.js";
 import { gradeTarget } from "../harness/workspace/grade-target.js";
+import { HIGHEST_TIER } from "../tasks/machinery/tiers.js";
 import { interruptible } from "./interrupt.js";
 import { openTarget } from "./open-task.js";
 import { positiveInteger } from "./options.js";
@@ -15,11 +16,17 @@ interface Options {
   task?: string;
   quick?: boolean;
   prove?: boolean;
+  tier?: number;
   watch?: boolean;
   threads?: number;
   redis?: string;
   cache: boolean;
   json?: boolean;
+}
+
+function tierNumber(text: string): number {
+  if (/^[1-9]$/.test(text) && Number(text) <= HIGHEST_TIER) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number from 1 to ${HIGHEST_TIER}.`);
 }
 
 export function define(command: Command): void {
@@ -29,6 +36,11 @@ export function define(command: Command): void {
     .option("--task <task>", "the task, for a file outside a workspace")
     .option("--quick", "only screen: the same score, provisional")
     .addOption(new Option("--prove", "wait for the proof, even in a run's workspace").conflicts("quick"))
+    .addOption(
+      new Option("--tier <n>", `the proof's budget, from 1 (the default) to ${HIGHEST_TIER}; implies --prove`)
+        .argParser(tierNumber)
+        .conflicts("quick"),
+    )
     .option("--watch", "grade again each time the file is saved (with --json, one object a line)")
     .option("--threads <n>", "threads for the proof (default: one a core)", positiveInteger)
     .addOption(redisOption())
@@ -38,9 +50,9 @@ export function define(command: Command): void {
 }
 
 async function grade(path: string | undefined, options: Options): Promise<void> {
-  const { threads, cache } = options;
+  const { threads, cache, tier } = options;
   const target = await openTarget(path, options.task, { threads, cache: cache ? undefined : null });
-  const quick = options.quick || (target.workspace?.inRun && !options.prove);
+  const quick = options.quick || (target.workspace?.inRun && !options.prove && !tier);
   const say = options.json ? console.error : console.log;
   const advice = cache ? "Grade it again to continue the proof." : "With --no-cache, no progress is kept.";
 
@@ -51,6 +63,7 @@ async function grade(path: string | undefined, options: Options): Promise<void> 
     signal.addEventListener("abort", stopCompiling);
     const { grade } = await gradeTarget(grader, target, {
       quick,
+      tier,
       signal,
       onScore: (screened, standing) => {
         say(scoreLine(screened));

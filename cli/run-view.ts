@@ -66,7 +66,8 @@ function describeRow(row: Row, state: RunState): string | undefined {
       return `#${row.submission} ${describeResult(row.result)}`;
     case "proved": {
       const first = state.submissions.find(({ screen }) => screen?.moduleSha256 === row.moduleSha256);
-      return `#${first?.submission} ${describeResult(row.result)}`;
+      const tier = row.tier && row.tier > 1 ? `, at tier ${row.tier},` : "";
+      return `#${first?.submission}${tier} ${describeResult(row.result)}`;
     }
     case "skipped":
       return `skipped: ${row.reason}`;
@@ -107,17 +108,31 @@ export async function withRunView<T>(work: (observer: RunObserver) => Promise<T>
 
 /** Prints the outcome of a run, and sets the exit code. */
 export function reportRun(run: Run, { json = false } = {}): void {
-  const { folder, config, valid, invalid, disclosures, best, points, endReason } = run;
+  const { folder, config, valid, invalid, disclosures, best, bestUndecided, points, endReason } = run;
   const usage = run.usage.at(-1);
   if (!valid) process.exitCode = INVALID_EXIT;
   if (json) {
     const { name: task, version: taskVersion } = config.task;
-    const outcome = { valid, invalid, disclosures, endReason, best, points, usage: usage ?? null };
+    const outcome = {
+      valid,
+      invalid,
+      disclosures,
+      endReason,
+      best,
+      bestUndecided,
+      points,
+      usage: usage ?? null,
+    };
     printJson({ schema: 1, run: folder, task, taskVersion, ...outcome });
     return;
   }
   const notes = [
     `The run is in ${folder}`,
+    ...(bestUndecided === null
+      ? []
+      : [
+          `The best proven score is ${formatScore(best)}. One of ${formatScore(bestUndecided)} stayed undecided, and does not count.`,
+        ]),
     ...(usage
       ? [
           `It used ${formatCount(totalTokens(usage.tokens))} tokens. Cost: ${formatCost(usage.costUsd)}${usage.costUsd === null ? "" : ` (${usage.costSource})`}.`,

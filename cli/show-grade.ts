@@ -32,9 +32,13 @@ export function targetWords(path: string | undefined, task: string | undefined):
   return [...(path ? [path] : []), ...(task ? ["--task", task] : [])];
 }
 
-/** `target` is the arguments that name the solution, for the command that replays a failure. */
+/** `target` is the arguments that name the solution, for the command that replays a failure or tries a higher tier. */
 export async function verdictLines(task: Task, grade: Grade, target: readonly string[]): Promise<string> {
   const text = await verdictText(task, grade);
+  if (grade.verdict === "undecided" && grade.nextTier) {
+    const higher = ["jbench", "grade", ...target, "--tier", `${grade.nextTier}`].map(shellWord);
+    return inert(`${text}\nTry it: ${higher.join(" ")}`);
+  }
   if (grade.verdict !== "wrong") return inert(text);
   const replay = ["jbench", "try", ...target, "--input", grade.counterexample.input].map(shellWord);
   return inert(`${text}\nReplay it: ${replay.join(" ")}`);

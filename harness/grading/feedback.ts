@@ -49,8 +49,10 @@ export async function verdictText(task: Task, grade: Grade): Promise<string> {
     case "wrong":
       return `wrong: no score\n${await caseLines(task, grade.counterexample)}`;
     case "rejected":
-    case "undecided":
-      return `${grade.verdict}: no score\n${grade.reason}`;
+    case "undecided": {
+      const outlook = grade.nextTier ? `\nThe larger budget of tier ${grade.nextTier} may decide it.` : "";
+      return `${grade.verdict}: no score\n${grade.reason}${outlook}`;
+    }
   }
 }
 

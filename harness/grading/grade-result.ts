@@ -46,6 +46,10 @@ export interface UnscoredGrade extends FailingGrade {
   /** Null when the source did not compile. */
   moduleSha256: string | null;
   reason: string;
+  /** The tier at which a proof was undecided. */
+  tier?: number;
+  /** The lowest tier that could decide it. Absent if none could. */
+  nextTier?: number;
 }
 
 /** What `jbench grade --json` prints. */

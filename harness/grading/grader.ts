@@ -15,6 +15,7 @@ import { parseInstanceName } from "../../tasks/machinery/families/names.js";
 import { loadTask } from "../../tasks/machinery/load.js";
 import { scoreOf, type Task } from "../../tasks/machinery/task.js";
 import type { Attempt } from "../../tasks/machinery/task-verifier.js";
+import { nextTierOf } from "../../tasks/machinery/tiers.js";
 import { LocalRunner } from "../../verifiers/local-runner.js";
 import type { PartRunner, ProofContext } from "../../verifiers/parts.js";
 
@@ -49,8 +50,10 @@ export interface ProveOptions extends ScreenOptions, CertifyOptions {
   /** Told the provisional score before the proof begins. */
   onScreened?: (grade: PassingGrade) => void;
   onProgress?: (progress: Progress) => void;
-  /** How large a budget the proof gets, if it has one: from 1, the default, up to `TIER_BUDGETS.length`. */
+  /** How large a budget the proof gets, if it has one: from 1, the default, up to `HIGHEST_TIER`. */
   tier?: number;
+  /** Go on to higher tiers, for as long as one could decide the proof. */
+  escalate?: boolean;
   /** What the module was compiled from, so that an `undecided` verdict can name a line. */
   source?: Source;
 }
@@ -146,16 +149,23 @@ export class Grader {
     const screened = await this.screen(task, module, options);
     if (screened.verdict !== "screened") return screened;
     options.onScreened?.(screened);
+    return this.#proveScreened(task, module, screened, options);
+  }
 
+  async #proveScreened(
+    task: Task,
+    module: Uint8Array,
+    screened: PassingGrade,
+    options: ProveOptions,
+  ): Promise<Grade> {
+    const { tier = 1 } = options;
     const { moduleSha256 } = screened;
     const proofs = new Cache(this.cache, "proofs");
     // A proof against the given must not outlive the given's certificate.
     const restsOnGiven = standIn(task, this.cache) !== undefined;
     const identity = [moduleSha256, task.digest, VERIFIER_VERSION, restsOnGiven];
     // A decided verdict serves every tier, and an undecided one only its own.
-    const [key, tierKey] = [identity, [...identity, options.tier ?? 1]].map((fields) =>
-      JSON.stringify(fields),
-    );
+    const [key, tierKey] = [identity, [...identity, tier]].map((fields) => JSON.stringify(fields));
     let proof = proofs.getJson<Proof>(key) ?? proofs.getJson<Proof>(tierKey);
     if (!proof) {
       const verifier = await sharedVerifier(await this.instances.certified(task, options), this.cache);
@@ -167,8 +177,11 @@ export class Grader {
     }
     if (proof.verdict === "proven") return { ...screened, ...proof };
     if (proof.verdict === "wrong") return { ...failed(task, proof.verdict, moduleSha256), ...proof };
+    const nextTier = await nextTierOf(task, proof, tier);
+    if (nextTier && options.escalate)
+      return this.#proveScreened(task, module, screened, { ...options, tier: nextTier });
     const reason = await this.#withPlaces(proof, admitted(module, task.abi), options.source);
-    return { ...failed(task, proof.verdict, moduleSha256), reason };
+    return { ...failed(task, proof.verdict, moduleSha256), reason, tier, ...(nextTier && { nextTier }) };
   }
 
   /** The reason, after a place such as "solution.ts:12: ", and with the path that it is about. */

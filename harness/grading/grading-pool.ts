@@ -4,6 +4,7 @@ import { UsageError } from "../../base/errors.js";
 import { MAX_FILE_BYTES } from "../../base/small-file.js";
 import { ALL_LANGUAGES, anyOf, EXTENSIONS, type Language } from "../../compilers/languages.js";
 import type { Source } from "../../compilers/source.js";
+import { HIGHEST_TIER } from "../../tasks/machinery/tiers.js";
 import type { Progress } from "../../verifiers/verdict.js";
 
 import { feedbackOf } from "./feedback.js";
@@ -25,6 +26,8 @@ export interface GradeRequest {
   language?: Language;
   /** Only screen: the same score, provisional. */
   quick?: boolean;
+  /** The budget of the proof, from 1, the default, to 3. An `undecided` result names the `nextTier` to try. */
+  tier?: number;
   /** An abort rejects with the signal's reason. */
   signal?: AbortSignal;
   /**
@@ -84,6 +87,9 @@ export async function createPool({ threads, cache, redis }: PoolOptions = {}): P
 
   async function gradeNow(request: GradeRequest, signal: AbortSignal): Promise<GradeResult> {
     const source = sourceOf(request);
+    const { tier = 1 } = request;
+    if (!Number.isInteger(tier) || tier < 1 || tier > HIGHEST_TIER)
+      throw new UsageError(`Give "tier" as a whole number from 1 to ${HIGHEST_TIER}.`);
     const onCertifying = (progress: Progress) => request.onProgress?.({ stage: "certifying", ...progress });
     const task = await grader.open(request.task, { signal, onCertifying });
     const compile = () => {
@@ -99,6 +105,7 @@ export async function createPool({ threads, cache, redis }: PoolOptions = {}): P
         ? rejectedGrade(task, compilation.reason)
         : await grader.gradeModule(task, compilation.module, {
             quick: request.quick,
+            tier,
             signal,
             source,
             onCertifying,

@@ -17,6 +17,7 @@ const gradeSchema = z.strictObject({
   language: z.enum(ALL_LANGUAGES).default("as"),
   source: z.string(),
   quick: z.boolean().optional(),
+  tier: z.number().optional(),
 });
 
 type Id = z.infer<typeof idSchema>;

@@ -24,6 +24,7 @@ export function measureProof(task: Task, source: Source): Promise<number> {
     try {
       const { verdict } = await grader.grade(task, source, {
         signal: sampled.signal,
+        escalate: true,
         onScreened,
         onProgress,
       });

@@ -46,16 +46,25 @@ export async function gradeFinalAnswer(
     else failure = grade;
   }
 
-  for (const { screened, source } of candidates.sort((a, b) => b.screened.score - a.screened.score)) {
+  // Every candidate has the first tier before any has a higher one, so that a long proof costs no sure reward.
+  const proofs = candidates.map((candidate) => ({ ...candidate, tier: 1 }));
+  let best: PassingGrade | undefined;
+  for (;;) {
+    const next = proofs.sort((a, b) => a.tier - b.tier || b.screened.score - a.screened.score).shift();
+    if (!next) return best ?? failure;
+    const { screened, source, tier } = next;
+    if (best && best.score >= screened.score) continue;
     try {
-      const grade = await grader.grade(task, source, { signal: deadline });
-      if (grade.verdict === "proven") return grade;
-      failure = grade;
+      const grade = await grader.grade(task, source, { signal: deadline, tier });
+      if (passes(grade)) best = grade;
+      else failure = grade;
+      if (grade.verdict === "undecided" && grade.nextTier) proofs.push({ ...next, tier: grade.nextTier });
     } catch (error) {
       if (!deadline.aborted) throw error;
       const reason = `The proof of ${source.name} did not finish in time. Slower code takes longer to prove.`;
-      return { ...rejectedGrade(task, reason), verdict: "undecided", moduleSha256: screened.moduleSha256 };
+      return (
+        best ?? { ...rejectedGrade(task, reason), verdict: "undecided", moduleSha256: screened.moduleSha256 }
+      );
     }
   }
-  return failure;
 }

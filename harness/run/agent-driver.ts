@@ -9,6 +9,7 @@ import type { Collector } from "./collector.js";
 import { ProviderWatch } from "./provider-watch.js";
 import type { Recorder } from "./recorder.js";
 import { Transcript } from "./transcript.js";
+import { noticeForPrompt, withNotice } from "./undecided.js";
 
 const FIRST_WAIT_SECONDS = 15;
 const LONGEST_WAIT_SECONDS = 900;
@@ -123,12 +124,13 @@ export class AgentDriver {
     const { agent, sandbox, place, budget, signal } = this.#setup;
     const session = this.#conversationIsLost ? undefined : state.conversation;
     const prompt = session ? "continuePrompt" : "prompt";
-    this.#recorder.record({ type: "turn-started", prompt });
+    const notice = noticeForPrompt(state);
+    this.#recorder.record({ type: "turn-started", prompt, notice });
     const transcript = new Transcript(this.#recorder);
     try {
       const turn = {
         ...place,
-        prompt: state.config.settings[prompt],
+        prompt: withNotice(state.config.settings[prompt], notice),
         session,
         budgetUsd: budget.dollarsLeft,
         maxSeconds: state.config.settings.maxSeconds ?? undefined,

@@ -10,6 +10,7 @@ import { reclaimFolder } from "../agent/agent-folder.js";
 import { scrubFolder, UNSCRUBBED } from "../agent/scrub.js";
 import { priceOf } from "../agent/usage-meter.js";
 import { rememberCounterexample } from "../workspace/counterexamples.js";
+import { leaveNotice } from "../workspace/notices.js";
 import { withholdGiven } from "../workspace/withhold-given.js";
 import { AgentDriver } from "./agent-driver.js";
 import { Budget } from "./budget.js";
@@ -70,6 +71,7 @@ export class Conductor {
       signal: this.#halt.signal,
       onFatal: (error) => this.#fail(error),
       onCounterexample: (input) => rememberCounterexample(this.#workspace, input),
+      onNotice: (submission, text) => leaveNotice(this.#workspace, submission, text),
     });
   }
 

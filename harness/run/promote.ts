@@ -69,7 +69,7 @@ export async function promote(grader: Grader, path: string, options: PromoteOpti
   if ("reason" in compilation) return { task, grade: rejectedGrade(task, compilation.reason) };
   const screened = await grader.screen(task, compilation.module, options);
   if (screened.score === null || screened.score <= 0) return { task, grade: screened };
-  const grade = await grader.prove(task, compilation.module, { ...options, source });
+  const grade = await grader.prove(task, compilation.module, { ...options, source, escalate: true });
   if (grade.verdict !== "proven") return { task, grade };
 
   const provenance = {

@@ -22,6 +22,10 @@ export interface GradedSubmission extends StoredSource, RunTime {
   inputsChecked?: number | null;
   counterexample?: Counterexample;
   reason?: string;
+  /** Of its last proof, if the ledger says. */
+  tier?: number;
+  /** What it would score, if its proof is undecided. */
+  undecidedScore?: number;
 }
 
 export interface Point extends RunTime {
@@ -47,6 +51,8 @@ export interface Run {
   disclosures: Disclosure[];
   /** The last point's score, or the start's. */
   best: number;
+  /** The highest score that is undecided, if that is above `best`. It does not count. */
+  bestUndecided: number | null;
   points: Point[];
   submissions: GradedSubmission[];
   /** How many submissions might still join the curve. */
@@ -70,6 +76,8 @@ export function gradeOf(
   const unscored = { ...rest, toolchain: toolchain ?? null, moduleSha256: null, score: null, cost: null };
   if (!screen) return { ...unscored, verdict: "ungraded", reason: failure };
   const proof = screen.verdict === "screened" ? state.proofs.get(screen.moduleSha256) : undefined;
+  if (screen.verdict === "screened" && proof?.verdict === "undecided")
+    return { ...unscored, moduleSha256: screen.moduleSha256, ...proof, undecidedScore: screen.score };
   return proof && proof.verdict !== "proven"
     ? { ...unscored, moduleSha256: screen.moduleSha256, ...proof }
     : { ...unscored, ...screen, ...proof };
@@ -94,6 +102,8 @@ export function summarize(folder: string, state: RunState, head: string): Run {
     ),
   ];
   const { seconds, activeSeconds } = state.ended ?? state.time;
+  const best = points.at(-1)?.score ?? config.start.score;
+  const undecided = state.undecided()[0]?.submission.screen.score ?? best;
   return {
     folder,
     config,
@@ -103,7 +113,8 @@ export function summarize(folder: string, state: RunState, head: string): Run {
     invalid,
     resumable: state.isResumable,
     disclosures: disclosuresOf(state),
-    best: points.at(-1)?.score ?? config.start.score,
+    best,
+    bestUndecided: undecided > best ? undecided : null,
     points,
     submissions: state.submissions.map((submission) => gradeOf(state, submission)),
     pending: pending.length,

@@ -10,6 +10,7 @@ import { readLedger } from "./ledger.js";
 import type { Run } from "./read-run.js";
 import type { FileHash, Row } from "./rows.js";
 import { DamageError, refuseSpecialFile } from "./stored-json.js";
+import { withNotice } from "./undecided.js";
 
 /** In UTF-16 units. A longer text is stored as several messages of its kind, one after another. */
 const LONGEST_TEXT = 2 ** 16;
@@ -144,7 +145,8 @@ export function* readTranscript(run: Transcribed): Generator<TranscriptEntry> {
       const time = { seconds: row.seconds, activeSeconds: row.activeSeconds };
       const note = noteOf(row);
       if (note) yield { kind: "note", ...time, text: note };
-      if (row.type === "turn-started") yield { kind: "prompt", ...time, text: config.settings[row.prompt] };
+      if (row.type === "turn-started")
+        yield { kind: "prompt", ...time, text: withNotice(config.settings[row.prompt], row.notice) };
       if (row.type === "submitted")
         yield { kind: "submission", ...time, text: row.name, submission: row.submission };
     }

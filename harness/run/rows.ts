@@ -4,6 +4,7 @@ import { hashSchema } from "./stored-json.js";
 
 const count = z.int().nonnegative();
 const submission = z.int().positive();
+const tier = z.int().positive();
 const fileHash = z.object({ bytes: count, sha256: hashSchema });
 const counterexample = z.object({ input: z.string(), expected: z.string(), actual: z.string() });
 
@@ -26,7 +27,7 @@ const screenResult = z.discriminatedUnion("verdict", [
 const proofResult = z.discriminatedUnion("verdict", [
   z.object({ verdict: z.literal("proven"), inputsChecked: count.nullable() }),
   z.object({ verdict: z.literal("wrong"), counterexample }),
-  z.object({ verdict: z.literal("undecided"), reason: z.string() }),
+  z.object({ verdict: z.literal("undecided"), reason: z.string(), nextTier: tier.optional() }),
 ]);
 
 const eventSchema = z.discriminatedUnion("type", [
@@ -55,12 +56,21 @@ const eventSchema = z.discriminatedUnion("type", [
   /** Something that could not be read as a solution, such as a link or a pipe. */
   z.object({ type: z.literal("skipped"), name: z.string(), reason: z.string() }),
   z.object({ type: z.literal("screened"), submission, toolchain: z.string(), result: screenResult }),
-  /** Settles every submission that has this module. */
-  z.object({ type: z.literal("proved"), moduleSha256: hashSchema, result: proofResult }),
+  /** Settles every submission that has this module, unless it names a `nextTier`. No `tier` means 1. */
+  z.object({
+    type: z.literal("proved"),
+    moduleSha256: hashSchema,
+    tier: tier.optional(),
+    result: proofResult,
+  }),
   /** jbench failed to grade a submission. The run is invalid until a later row grades it. */
   z.object({ type: z.literal("grader-failed"), submission, detail: z.string() }),
-  /** The agent was started, or its conversation resumed, with this prompt. */
-  z.object({ type: z.literal("turn-started"), prompt: z.enum(["prompt", "continuePrompt"]) }),
+  /** The agent was started, or its conversation resumed, with this prompt and then the notice. */
+  z.object({
+    type: z.literal("turn-started"),
+    prompt: z.enum(["prompt", "continuePrompt"]),
+    notice: z.string().optional(),
+  }),
   z.object({ type: z.literal("turn-ended"), outcome: z.string(), detail: z.string() }),
   /** What the agent needs to take up its conversation again. */
   z.object({ type: z.literal("conversation"), id: z.string(), usageBefore: usageSchema }),
@@ -114,3 +124,4 @@ export type Row = z.infer<typeof rowSchema>;
 export type RunTime = z.infer<typeof timeSchema>;
 export type ScreenResult = z.infer<typeof screenResult>;
 export type ProofResult = z.infer<typeof proofResult>;
+export type UndecidedResult = Extract<ProofResult, { verdict: "undecided" }>;

@@ -2,7 +2,7 @@ import type { Session } from "../agent/agent.js";
 import type { Usage } from "../agent/usage.js";
 import type { RunConfig } from "./config.js";
 import type { StoredSource } from "./folder.js";
-import type { EventOf, ProofResult, Row, RunTime, ScreenResult } from "./rows.js";
+import type { EventOf, ProofResult, Row, RunTime, ScreenResult, UndecidedResult } from "./rows.js";
 
 export interface Submission extends StoredSource, RunTime {
   submission: number;
@@ -21,8 +21,10 @@ export type TimedUsage = Usage & RunTime;
 export class RunState {
   readonly config: RunConfig;
   readonly submissions: Submission[] = [];
-  /** By module hash. */
-  readonly proofs = new Map<string, ProofResult>();
+  /** The last proof of each module, by its hash. */
+  readonly proofs = new Map<string, ProofResult & { tier?: number }>();
+  /** The modules whose proofs no prompt has had the chance to tell of. */
+  readonly undecidedSincePrompt = new Set<string>();
   readonly usage: TimedUsage[] = [];
   readonly openings: EventOf<"opened">[] = [];
   readonly served: EventOf<"served">[] = [];
@@ -77,12 +79,20 @@ export class RunState {
         if (row.result.verdict === "screened") this.#scoredModules.add(row.result.moduleSha256);
         return;
       }
-      case "proved":
-        if (!this.#scoredModules.has(row.moduleSha256) || this.proofs.has(row.moduleSha256)) {
-          return `module ${row.moduleSha256} does not await a proof.`;
+      case "proved": {
+        const { moduleSha256, tier, result } = row;
+        const awaited = this.awaitedTier(moduleSha256);
+        if (!this.#scoredModules.has(moduleSha256) || !awaited)
+          return `module ${moduleSha256} does not await a proof.`;
+        if ((tier ?? 1) !== awaited) return `module ${moduleSha256} awaits a proof at tier ${awaited}.`;
+        if (result.verdict === "undecided") {
+          if (result.nextTier && result.nextTier <= awaited)
+            return "its next tier is no higher than its own.";
+          this.undecidedSincePrompt.add(moduleSha256);
         }
-        this.proofs.set(row.moduleSha256, row.result);
+        this.proofs.set(moduleSha256, { ...result, ...(tier && { tier }) });
         return;
+      }
       case "grader-failed": {
         const submission = this.submissions[row.submission - 1];
         if (!submission) return `there is no submission ${row.submission}.`;
@@ -91,6 +101,7 @@ export class RunState {
       }
       case "turn-started":
         this.lastOutcome = undefined;
+        this.undecidedSincePrompt.clear();
         return;
       case "turn-ended":
         this.lastOutcome = row.outcome;
@@ -136,9 +147,27 @@ export class RunState {
     }
   }
 
+  /** The tier of a module's next proof, unless it is settled. */
+  awaitedTier(moduleSha256: string): number | undefined {
+    const proof = this.proofs.get(moduleSha256);
+    if (!proof) return 1;
+    return proof.verdict === "undecided" ? proof.nextTier : undefined;
+  }
+
+  /** The submissions whose last proof was undecided, best first. */
+  undecided(): { submission: ScoredSubmission; proof: UndecidedResult }[] {
+    return this.submissions
+      .filter(isScored)
+      .flatMap((submission) => {
+        const proof = this.proofs.get(submission.screen.moduleSha256);
+        return proof?.verdict === "undecided" ? [{ submission, proof }] : [];
+      })
+      .sort((a, b) => b.submission.screen.score - a.submission.screen.score);
+  }
+
   /**
    * `improvements` are the proven submissions that beat the start and every proven one before them.
-   * `pending` are those that might still join them: not screened yet, or as good and not proved yet.
+   * `pending` are those that might still join them: not screened yet, or as good and awaiting a proof at some tier.
    */
   standing(): { improvements: ScoredSubmission[]; pending: Submission[] } {
     const improvements: ScoredSubmission[] = [];
@@ -147,9 +176,9 @@ export class RunState {
     for (const submission of this.submissions) {
       if (!submission.screen) pending.push(submission);
       if (!isScored(submission) || submission.screen.score <= best) continue;
-      const proof = this.proofs.get(submission.screen.moduleSha256);
-      if (!proof) pending.push(submission);
-      if (proof?.verdict !== "proven") continue;
+      const { moduleSha256 } = submission.screen;
+      if (this.awaitedTier(moduleSha256)) pending.push(submission);
+      if (this.proofs.get(moduleSha256)?.verdict !== "proven") continue;
       improvements.push(submission);
       best = submission.screen.score;
     }

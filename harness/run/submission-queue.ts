@@ -9,12 +9,15 @@ import { copiesGiven, GIVEN_COPY, givenCopyDetail } from "./given-copy.js";
 import type { Recorder } from "./recorder.js";
 import type { ProofResult, ScreenResult } from "./rows.js";
 import { isScored, type ScoredSubmission, type Submission } from "./state.js";
+import { undecidedNotice } from "./undecided.js";
 
 export type RunGrader = Pick<Grader, "compile" | "screen" | "prove" | "close">;
 
 export interface GradingHooks {
   signal: AbortSignal;
   onCounterexample(input: string): void;
+  /** Something that the agent should know of a submission. */
+  onNotice(submission: number, text: string): void;
   /** The run's own files could not be read or written. */
   onFatal(error: unknown): void;
 }
@@ -34,13 +37,15 @@ function screenResultOf(grade: Grade, moduleSha256: string): ScreenResult {
 function proofResultOf(grade: Grade): ProofResult {
   if (grade.verdict === "proven") return { verdict: "proven", inputsChecked: grade.inputsChecked };
   if (grade.verdict === "wrong") return { verdict: "wrong", counterexample: grade.counterexample };
-  if (grade.verdict === "undecided") return { verdict: "undecided", reason: grade.reason };
+  if (grade.verdict === "undecided")
+    return { verdict: "undecided", reason: grade.reason, nextTier: grade.nextTier };
   throw new Error(`a module that passed the screen came back from its proof as ${grade.verdict}`);
 }
 
 /**
  * Screens submissions in order, and meanwhile proves those that could lie on the curve, best first. Both
- * find their work in the run's state and their bytes in its folder, so a resume is no special case.
+ * find their work in the run's state and their bytes in its folder, so a resume is no special case. Higher
+ * tiers wait until the agent has ended: they would take its cores, and hold up the verdicts that it can act on.
  */
 export class SubmissionQueue {
   proving?: Progress & { submission: number };
@@ -105,9 +110,11 @@ export class SubmissionQueue {
   }
 
   #bestUnproved(): ScoredSubmission | undefined {
+    const { state } = this.#recorder;
     let best: ScoredSubmission | undefined;
-    for (const submission of this.#recorder.state.standing().pending) {
+    for (const submission of state.standing().pending) {
       if (!isScored(submission) || this.#failed.has(submission)) continue;
+      if (!state.ended && state.proofs.has(submission.screen.moduleSha256)) continue;
       if (!best || submission.screen.score > best.screen.score) best = submission;
     }
     return best;
@@ -154,18 +161,30 @@ export class SubmissionQueue {
   async #prove(scored: ScoredSubmission): Promise<void> {
     const { submission } = scored;
     const { moduleSha256 } = scored.screen;
-    const module = readStoredModule(this.#recorder.folder, moduleSha256);
+    const { folder, state } = this.#recorder;
+    const module = readStoredModule(folder, moduleSha256);
+    const source = readStoredSource(folder, scored);
+    const tier = state.awaitedTier(moduleSha256);
     const onProgress = (progress: Progress) => {
       this.proving = { ...progress, submission };
     };
     onProgress({ done: 0, total: 1 });
     const result = await this.#attempt(scored, async () =>
-      proofResultOf(await this.#grader.prove(this.#task, module, { signal: this.#hooks.signal, onProgress })),
+      proofResultOf(
+        await this.#grader.prove(this.#task, module, {
+          signal: this.#hooks.signal,
+          onProgress,
+          tier,
+          source,
+        }),
+      ),
     );
     this.proving = undefined;
     if (!result) return;
     this.#remember(result);
-    this.#recorder.record({ type: "proved", moduleSha256, result });
+    if (result.verdict === "undecided" && !state.ended)
+      this.#hooks.onNotice(submission, undecidedNotice(scored, result));
+    this.#recorder.record({ type: "proved", moduleSha256, tier, result });
   }
 
   #remember(proof: ProofResult): void {

@@ -12,7 +12,7 @@ import type { Target } from "./target.js";
 export type Standing =
   { version: number; last?: Version; best?: Version; bestIsInDoubt?: boolean } | { warning: string };
 
-export interface TargetOptions extends Pick<ProveOptions, "signal" | "onProgress" | "onCertifying"> {
+export interface TargetOptions extends Pick<ProveOptions, "signal" | "tier" | "onProgress" | "onCertifying"> {
   quick?: boolean;
   /** Told the score as soon as it is known, before any proof. */
   onScore?: (grade: PassingGrade, standing?: Standing) => void;

@@ -6,19 +6,21 @@ import { disagreement } from "./freeze.js";
 import { withoutGiven } from "./load.js";
 import type { Certificate, Task } from "./task.js";
 import { givenOf } from "./task.js";
+import { throughTiers } from "./tiers.js";
 import { verifierFor } from "./verifier-for.js";
 
 /** `stored` says whether the folder's certificate was written now, or was there and agrees. */
 export type CertifyOutcome =
   { certificate: Certificate; stored: "written" | "confirmed" } | { problem: string };
 
-/** Checks the given against the oracle on the whole domain, and records nothing. */
+/** Checks the given against the oracle on the whole domain, at whatever tier that takes, and records nothing. */
 export async function checkGiven(
   task: Task,
   context: ProofContext,
 ): Promise<{ certificate: Certificate } | { problem: string; isRefuted?: true }> {
   const { source, module } = givenOf(task);
-  const outcome = await (await verifierFor(withoutGiven(task), null)).certify(module, context);
+  const verifier = await verifierFor(withoutGiven(task), null);
+  const outcome = await throughTiers(task, context, (atTier) => verifier.certify(module, atTier));
   if (outcome.verdict === "wrong")
     return { problem: disagreement(source.name, task.oracleFile, outcome.counterexample), isRefuted: true };
   if (outcome.verdict === "undecided") return { problem: outcome.reason };

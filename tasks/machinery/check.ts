@@ -25,6 +25,7 @@ import { isOfficialFolder } from "./locate.js";
 import { LOCK_FILE, type Lock } from "./lock.js";
 import { givenOf, scoreOf, type Task } from "./task.js";
 import type { TaskVerifier } from "./task-verifier.js";
+import { throughTiers } from "./tiers.js";
 import { meanCost, verifierFor } from "./verifier-for.js";
 
 export interface Finding {
@@ -161,7 +162,9 @@ class TaskChecks {
     if ("counterexample" in screening)
       return failed(disagreement(file, this.task.oracleFile, screening.counterexample));
     const proof = this.#provesQuickly
-      ? await this.verifier.prove(admission.program, this.context)
+      ? await throughTiers(this.task, this.context, (atTier) =>
+          this.verifier.prove(admission.program, atTier),
+        )
       : undefined;
     if (proof?.verdict === "wrong")
       return failed(disagreement(file, this.task.oracleFile, proof.counterexample));
