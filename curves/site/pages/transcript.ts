@@ -13,7 +13,7 @@ export function transcriptSection({ run, transcripts }: SiteRun, index: Transcri
   }
   return html`<section id="transcript" data-index="${JSON.stringify(index)}"><h2>Transcript</h2>
     <form class="search" role="search" hidden>
-    <input type="search" aria-label="Search the transcript" placeholder="Search the transcript" autocomplete="off">
+    <input type="search" aria-label="Search the transcript" placeholder="Search" autocomplete="off">
     <button value="next">Next</button><button value="previous">Previous</button><output></output></form>
     <div class="transcript" role="region" aria-label="Transcript" tabindex="0">
     <noscript>Showing it needs JavaScript.</noscript>
