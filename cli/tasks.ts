@@ -3,6 +3,7 @@ import { formatCost, formatScore } from "../base/format.js";
 import { listFamilies } from "../tasks/machinery/families/registry.js";
 import { domainOf } from "../tasks/machinery/kinds.js";
 import { officialTasks } from "../tasks/machinery/load.js";
+import { WARM_UP } from "../tasks/machinery/protocols.js";
 import { summaryOf } from "../tasks/machinery/summary.js";
 import { columns, printJson } from "./terminal.js";
 
@@ -21,7 +22,7 @@ export function define(command: Command): void {
         domainOf(official[index]).short,
         formatCost(task.givenCost),
         formatScore(task.plainScore, 2),
-        task.headline ? task.goal : `(Warm-up.) ${task.goal}`,
+        task.task === WARM_UP ? `(Warm-up.) ${task.goal}` : task.goal,
       ]);
       console.log(columns([["task", "inputs", "given's cost", "plain start", "goal"], ...rows], [2, 3]));
       console.log("\nStart on one with: jbench init TASK");

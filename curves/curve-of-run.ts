@@ -2,6 +2,7 @@ import { canonicalJson } from "../base/hash.js";
 import { totalTokens } from "../harness/agent/usage.js";
 import type { Run } from "../harness/run/read-run.js";
 import { isInstanceName } from "../tasks/machinery/families/names.js";
+import { WARM_UP } from "../tasks/machinery/protocols.js";
 import type { Curve, LaneTag } from "./curve.js";
 import { protocolTag } from "./headline.js";
 
@@ -62,7 +63,8 @@ function laneOf({ valid, complete, config: { author, settings, task } }: Run): L
     !complete && "unfinished",
     author !== "model" && author,
     settings.start === "plain" && "plain-start",
-    task.official ? !task.headline && "warm-up" : !isInstanceName(task.name) && "custom-task",
+    task.official && !task.headline && (task.name === WARM_UP ? "warm-up" : "member"),
+    !task.official && (isInstanceName(task.name) ? "fresh-draw" : "custom-task"),
     protocolTag(task),
   ];
   return tags.filter((tag) => tag !== false);

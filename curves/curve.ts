@@ -21,7 +21,15 @@ export interface Point extends Spent {
 
 /** What keeps a run out of every headline. */
 export type AsideTag =
-  "invalid" | "unfinished" | "scripted" | "human" | "plain-start" | "warm-up" | "custom-task";
+  | "invalid"
+  | "unfinished"
+  | "scripted"
+  | "human"
+  | "plain-start"
+  | "warm-up"
+  | "member"
+  | "fresh-draw"
+  | "custom-task";
 
 /** Runs with the same tags form a lane, and lanes never mix. */
 export type LaneTag = AsideTag | ProtocolName;

@@ -5,8 +5,8 @@ import { lstatSync, readdirSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { MATRIX_FILES } from "../harness/matrix/plan.js";
 import { runPath } from "../harness/run/folder.js";
+import { PACK_FILE } from "../harness/run/pack.js";
 import { DamageError } from "../harness/run/stored-json.js";
-import { PACK_FILE } from "./pack.js";
 import { SUBMITTER_FILE } from "./submitter.js";
 
 const MIB = 2 ** 20;

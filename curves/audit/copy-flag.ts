@@ -1,8 +1,8 @@
 import { runPath } from "../../harness/run/folder.js";
 import { copiesGiven, GIVEN_COPY } from "../../harness/run/given-copy.js";
+import { readStoredModule } from "../../harness/run/pack.js";
 import type { Run } from "../../harness/run/read-run.js";
 import type { Task } from "../../tasks/machinery/task.js";
-import { readStoredModule } from "../pack.js";
 import type { AuditReport } from "./report.js";
 
 /** Runs that an earlier verifier opened had no such flag. */

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { readStoredModule, readStoredSource } from "../../harness/run/pack.js";
 import type { Run } from "../../harness/run/read-run.js";
 import { transcriptFiles } from "../../harness/run/read-transcript.js";
 import { DamageError } from "../../harness/run/stored-json.js";
 import { hashFile } from "../hash-file.js";
 import { requireOrdinaryFile } from "../ordinary-files.js";
-import { readStoredModule, readStoredSource } from "../pack.js";
 import { isArchiveTrue } from "../site/archive.js";
 import { filesAt, type Manifest, SITE_FILES, unlistedFiles } from "../site/manifest.js";
 import { type AuditReport, noting } from "./report.js";

@@ -4,9 +4,9 @@ import { LANGUAGES } from "../../compilers/languages.js";
 import { type Source, textSource } from "../../compilers/source.js";
 import { disassemble } from "../../compilers/wat/compile.js";
 import type { Grader } from "../../harness/grading/grader.js";
+import { readStoredSource } from "../../harness/run/pack.js";
 import { chooseStart, startingSolution } from "../../harness/workspace/workspace.js";
 import { givenOf, type Task } from "../../tasks/machinery/task.js";
-import { readStoredSource } from "../pack.js";
 import type { Claim, StatedStart } from "./claims.js";
 
 type Builder = Pick<Grader, "compile">;

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { canonicalJson, sha256 } from "../../base/hash.js";
+import { readStoredSource } from "../../harness/run/pack.js";
 import { DamageError, parseStored, readIfPresent } from "../../harness/run/stored-json.js";
 import { isNameOf } from "../contestants.js";
 import type { Results } from "../find-runs.js";
 import { requireOrdinaryFile } from "../ordinary-files.js";
-import { readStoredSource } from "../pack.js";
 import { checkCompleteness } from "../site/completeness.js";
 import { derivedFiles, madeWith, runFiles } from "../site/derived-files.js";
 import { type Manifest, SITE_FILES } from "../site/manifest.js";

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGunzip, createGzip } from "node:zlib";
 import { codeOf } from "../../base/errors.js";
-import { TAR_END, tarHeader, tarPadding } from "../tar.js";
+import { TAR_END, tarHeader, tarPadding } from "../../harness/run/tar.js";
 import { ARCHIVE_FOLDER, type Manifest, SITE_FILES } from "./manifest.js";
 
 const PIECE_BYTES = 2 ** 20;

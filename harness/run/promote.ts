@@ -9,7 +9,8 @@ import { fileNameOf } from "../../tasks/machinery/task.js";
 import type { Grade } from "../grading/grade-result.js";
 import { type Grader, type ProveOptions, rejectedGrade } from "../grading/grader.js";
 import { findTarget } from "../workspace/target.js";
-import { isRunFolder, readStoredSource, runPath } from "./folder.js";
+import { isRunFolder, runPath } from "./folder.js";
+import { readStoredSource } from "./pack.js";
 import { readRun } from "./read-run.js";
 
 export interface PromoteOptions extends ProveOptions {

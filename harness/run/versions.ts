@@ -1,7 +1,7 @@
 import { UsageError } from "../../base/errors.js";
 import { givenOf } from "../../tasks/machinery/task.js";
 import type { NamedSource } from "../workspace/versions.js";
-import { readStoredSource } from "./folder.js";
+import { readStoredSource } from "./pack.js";
 import type { GradedSubmission, Run } from "./read-run.js";
 import { loadTaskOfRun } from "./task-of-run.js";
 

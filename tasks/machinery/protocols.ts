@@ -56,3 +56,6 @@ export function taskNamesOf({ tasks }: Protocol): string[] {
 export function protocolOfTask(name: string): Protocol | undefined {
   return PROTOCOLS.find((protocol) => taskNamesOf(protocol).includes(name));
 }
+
+/** Any other official task outside the protocols is a member of a family. */
+export const WARM_UP = "color-hex";

@@ -14,6 +14,8 @@ export const LANE_NOTES: Record<AsideTag, string> = {
   human: "People made these runs, with whatever tools they liked.",
   "plain-start": "These runs began from a plain version, below 0, and not from the given.",
   "warm-up": "A warm-up task has a plain given, so it is easy to beat.",
+  member: "These tasks are real formats, of the families that fresh draws come from.",
+  "fresh-draw": "These tasks were drawn from a seed.",
   "custom-task": "These tasks are not among those that jbench ships.",
 };
 

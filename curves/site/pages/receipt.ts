@@ -1,13 +1,13 @@
 import { formatCount, formatDuration } from "../../../base/format.js";
 import type { Tokens } from "../../../harness/agent/usage.js";
 import { RUN_FILES } from "../../../harness/run/folder.js";
+import { PACK_FILE } from "../../../harness/run/pack.js";
 import { commandOf } from "../../../harness/run/settings.js";
 import { formatDollars } from "../../axis.js";
 import { homeLane } from "../../curve.js";
 import { compareNames } from "../../group.js";
 import { type Content, html, type Markup } from "../../html.js";
 import { contestantKey, oneLine, plural } from "../../labels.js";
-import { PACK_FILE } from "../../pack.js";
 import { SITE_FILES } from "../manifest.js";
 import type { SiteRun, SiteTask } from "../site.js";
 import { facts } from "./parts.js";

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { temporaryFolder } from "../testing/cli.js";
+import { temporaryFolder } from "../../testing/cli.js";
 import { TAR_END, tarHeader, tarPadding, untar } from "./tar.js";
 
 const tarOf = (files) =>

@@ -4,11 +4,11 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
-import { sha256 } from "../base/hash.js";
-import { EXTENSIONS } from "../compilers/languages.js";
-import type { Source } from "../compilers/source.js";
-import * as loose from "../harness/run/folder.js";
-import { DamageError } from "../harness/run/stored-json.js";
+import { sha256 } from "../../base/hash.js";
+import { EXTENSIONS } from "../../compilers/languages.js";
+import type { Source } from "../../compilers/source.js";
+import * as loose from "./folder.js";
+import { DamageError } from "./stored-json.js";
 import { TAR_END, tarHeader, tarPadding, untar } from "./tar.js";
 
 export const PACK_FILE = "submissions.tar.br";
