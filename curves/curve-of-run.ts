@@ -44,6 +44,7 @@ export function curveOf(run: NamedRun): Curve {
     endReason: run.endReason,
     startScore: start.score,
     best: run.best,
+    ...(run.bestUndecided !== null && { bestUndecided: run.bestUndecided }),
     total: {
       ...run.duration,
       tokens: used ? totalTokens(used.tokens) : null,

@@ -57,6 +57,8 @@ export interface Curve {
   endReason: string | null;
   startScore: number;
   best: number;
+  /** Present if a score above `best` stayed undecided. It does not count. */
+  bestUndecided?: number;
   total: Spent;
   /** Everything besides agent, model and effort that can move a result. */
   settings: Record<string, string>;

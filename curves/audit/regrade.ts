@@ -9,6 +9,7 @@ import { readStoredModule, readStoredSource } from "../../harness/run/pack.js";
 import { differenceFromDraw } from "../../tasks/machinery/families/make.js";
 import type { Task } from "../../tasks/machinery/task.js";
 import { givenOf } from "../../tasks/machinery/task.js";
+import { HIGHEST_TIER } from "../../tasks/machinery/tiers.js";
 import type { Claim } from "./claims.js";
 import { type AuditReport, isClose } from "./report.js";
 import { startProblem } from "./start.js";
@@ -88,13 +89,29 @@ export class Regrader {
   /** The claims share a task and a module. */
   async prove(claims: readonly Claim[], onProgress: ProveOptions["onProgress"]): Promise<void> {
     const [first] = claims;
-    const grade = await this.grader.prove(first.task, moduleOf(first), { signal: this.signal, onProgress });
+    const tier = Math.min(Math.max(...claims.map((claim) => claim.tier ?? 1)), HIGHEST_TIER);
+    // Today's prover may need a higher tier than the run's did.
+    const escalate = claims.some(({ verdict }) => verdict === "proven");
+    const grade = await this.grader.prove(first.task, moduleOf(first), {
+      signal: this.signal,
+      onProgress,
+      tier,
+      escalate,
+    });
     if (claims.map((claim) => this.#agrees(claim, grade, claim.verdict)).every(Boolean))
       this.#count("proofs");
   }
 
   #agrees(claim: Claim, grade: Grade, verdict: Claim["verdict"]): boolean {
-    // `undecided` says only that the prover of its day gave up. It has no score, and is on no curve.
+    const { undecidedScore } = claim;
+    if (undecidedScore !== undefined && passes(grade) && !isClose(undecidedScore, grade.score)) {
+      this.#fail(
+        claim,
+        `it is said to be undecided with score ${undecidedScore}, and is ${describe(grade)}.`,
+      );
+      return false;
+    }
+    // `undecided` says only that the prover of its day gave up. Its score is shown, but is on no curve.
     if (claim.verdict === "undecided" && (grade.verdict === "proven" || grade.verdict === "wrong")) {
       this.report.notes.push(
         `${claim.place}: it was undecided, and is now ${describe(grade)}. The curve stays as recorded.`,

@@ -27,6 +27,8 @@ export interface Measures {
   /** What rows are ranked by: the score at `headlineSeconds`. Null if a run was cut short before then. */
   score: Estimate | null;
   final: Estimate;
+  /** What the mean of `final` would be if undecided scores counted. Present only if that is higher. */
+  withUndecided?: number;
   at: { seconds: number; score: Estimate | null }[];
   /** `seconds` is null unless every run got there, since the mean of those that did would flatter. */
   reach: { score: number; reachedRuns: number; seconds: Estimate | null }[];
@@ -74,6 +76,11 @@ export function measure(runs: RunsByTask, questions: Questions): Measures {
     runs: all.length,
     score: estimateAt(headlineSeconds),
     final: estimateAt(null) as Estimate,
+    ...(all.some((curve) => curve.bestUndecided !== undefined) && {
+      withUndecided: mean(
+        runs.map((curves) => mean(curves.map((curve) => curve.bestUndecided ?? curve.best))),
+      ),
+    }),
     at: times.map((seconds) => ({ seconds, score: estimateAt(seconds) })),
     reach: targets.map((score) => {
       const samples = runs.map((curves) =>

@@ -58,6 +58,11 @@ const USE_COLUMNS: Column[] = [
   { title: "Dollars", figure: ({ costUsd }) => [formatDollars(costUsd), ""] },
 ];
 
+const UNDECIDED_COLUMN: Column = {
+  title: "If undecided counted",
+  figure: ({ withUndecided }) => [withUndecided === undefined ? "-" : formatScore(withUndecided, 3), ""],
+};
+
 /** False of a table of scripts or people, whose columns for tokens and dollars would say nothing. */
 export function knowsUse({ rows }: Table): boolean {
   return rows.some(({ measures }) => (measures?.tokens ?? measures?.costUsd ?? null) !== null);
@@ -80,6 +85,7 @@ export function columnsOf(questions: Questions, table: Table): Column[] {
         : [{ title: `At ${formatRoundTime(seconds)}`, figure: ({ at }) => scoreFigure(at[i].score) }],
     ),
     ...(headlineSeconds === null ? [] : [final]),
+    ...(table.rows.some(({ measures }) => measures?.withUndecided !== undefined) ? [UNDECIDED_COLUMN] : []),
     ...targets.map(
       (score, i): Column => ({
         title: `Time to ${score > 0 ? "+" : ""}${score}`,

@@ -2,6 +2,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFil
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { formatScore } from "../../base/format.js";
+import { audit } from "../../curves/audit/audit.js";
 import { MOST_CALLS } from "../../tasks/machinery/blocks/verifier.js";
 import { certifyTask } from "../../tasks/machinery/certify.js";
 import { checkTask } from "../../tasks/machinery/check.js";
@@ -10,7 +12,8 @@ import { freezeTask } from "../../tasks/machinery/freeze.js";
 import { loadTask } from "../../tasks/machinery/load.js";
 import { scaffoldTask } from "../../tasks/machinery/scaffold.js";
 import { jbench, jbenchJson, temporaryFolder } from "../../testing/cli.js";
-import { RunRig, shell } from "../../testing/run-rig.js";
+import { forgeRun } from "../../testing/make-run.js";
+import { filesWith, RunRig, shell } from "../../testing/run-rig.js";
 import { Grader } from "../grading/grader.js";
 import { createPool } from "../grading/grading-pool.js";
 import { serve } from "../grading/serve.js";
@@ -147,7 +150,7 @@ test("a run tells the agent, and after its end takes up only what could lie on t
   const folded = (rows) => () => foldLedger(folder, { ...ledger, rows });
   expect(folded(ledger.rows.filter(({ tier }) => tier !== 2))).toThrow("not complete here");
   expect(folded(ledger.rows.map((row) => (row.tier === 2 ? { ...row, tier: 1 } : row)))).toThrow("at tier 2");
-  // AUDIT
+  expect(await audit(folder, grader)).toMatchObject({ failures: [], notes: [], checked: { proofs: 2 } });
 });
 
 test("only the next prompt tells of an undecided proof, and its score stands beside the proven one", async () => {
@@ -175,7 +178,21 @@ test("only the next prompt tells of an undecided proof, and its score stands bes
   expect(proofsOf(run.folder)).toEqual([[1, "undecided"]]);
   expect(run).toMatchObject({ complete: true, best: 0, bestUndecided: run.submissions[0].undecidedScore });
   expect(run.bestUndecided).toBeGreaterThan(0);
-  // RESULTS
+
+  const shown = formatScore(run.bestUndecided, 3);
+  const { stdout } = await jbench(["compare", run.folder]);
+  expect(stdout).toContain("If undecided counted");
+  expect(stdout).toContain(shown);
+  const site = join(temporaryFolder(), "site");
+  expect(await jbench(["publish", run.folder, "--out", site])).toMatchObject({ status: 0 });
+  expect(filesWith(join(site, "runs"), `${shown} <small>does not count`)).toHaveLength(1);
+  expect((await audit(site, grader)).failures).toEqual([]);
+  forgeRun(run.folder, (rows) => {
+    rows.find(({ type }) => type === "screened").result.score += 1;
+  });
+  expect((await audit(run.folder, grader)).failures).toEqual([
+    expect.stringContaining("undecided with score"),
+  ]);
 });
 
 test("a notice follows no link out of the workspace", () => {

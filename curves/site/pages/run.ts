@@ -48,6 +48,11 @@ export function runPage(site: Site, siteRun: SiteRun, { submissionData, transcri
     ${facts(
       [
         ["Best score", html`${formatScore(curve.best, 3)} <small>${speedUp(curve.best)}</small>`],
+        [
+          "Best undecided",
+          curve.bestUndecided !== undefined &&
+            html`${formatScore(curve.bestUndecided, 3)} <small>does not count</small>`,
+        ],
         ["Tokens", formatTokens(curve.total.tokens)],
         ["Dollars", formatDollars(curve.total.costUsd)],
         ["Time", formatDuration(curve.total.activeSeconds)],
