@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { shellWord } from "../base/format.js";
@@ -90,11 +90,15 @@ describe("a new string task", () => {
     });
   });
 
-  test("proves nothing if its spec calls a cut token invalid", async () => {
+  test("proves nothing if its spec looks past its token", async () => {
     await run("task", "new", "careless", "--kind", "string");
-    edit(join(cwd, "careless/oracle.ts"), "return INCOMPLETE;", "return INVALID;");
+    edit(
+      join(cwd, "careless/oracle.ts"),
+      "if (left < 3)",
+      "if (left < 3 || (left === 40 && load<u32>(at, 3) === 0x01020304))",
+    );
     const check = await run("task", "check", "careless");
-    expect(check).toMatchObject({ status: 1, stdout: expect.stringContaining("calls a cut token invalid") });
+    expect(check).toMatchObject({ status: 1, stdout: expect.stringContaining("depends on what follows it") });
     expect(existsSync(join(cwd, "careless/certificate.json"))).toBe(false);
     expect(await jbenchJson(["grade", "careless/given.ts", "--task", "./careless"], { cwd })).toMatchObject({
       verdict: "undecided",
@@ -102,10 +106,24 @@ describe("a new string task", () => {
     });
   });
 
-  test("is refused if its padding is no token", async () => {
-    await run("task", "new", "unpadded", "--kind", "string");
-    edit(join(cwd, "unpadded/task.json"), '"padding": "20"', '"padding": "25"');
-    expect(await run("task", "freeze", "unpadded")).toMatchObject({
+  test.each([
+    ["padded", '"rules": 2, "padding": "20"', "padding: Rules 2 have no padding"],
+    ["unpadded", '"rules": 1', "padding: Rules 1 need a token"],
+  ])("is refused if it is %s against its rules", async (name, fields, message) => {
+    await run("task", "new", name, "--kind", "string");
+    edit(join(cwd, name, "task.json"), '"rules": 2', fields);
+    expect(await run("task", "freeze", name)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(message),
+    });
+  });
+
+  test("is refused under rules 1 if its padding is no token", async () => {
+    cpSync(packageFile("tasks/json-unescape/v1"), join(cwd, "old"), { recursive: true });
+    edit(join(cwd, "old/task.json"), '"padding": "20"', '"padding": "5c"');
+    edit(join(cwd, "old/task.json"), '"json-unescape"', '"old"');
+    for (const file of ["lock.json", "certificate.json"]) rmSync(join(cwd, "old", file));
+    expect(await run("task", "freeze", "old")).toMatchObject({
       status: 2,
       stderr: expect.stringContaining("not one valid token"),
     });

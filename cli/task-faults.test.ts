@@ -189,7 +189,7 @@ describe("an official digest means the official task", () => {
 test("a spec whose token can end in the padding, as LEB128's 80 00 does, is told so", async () => {
   const folder = join(temporaryFolder(), "leb128");
   cpSync(packageFile("tasks/machinery/strings/template"), folder, { recursive: true });
-  define(folder, { padding: "00" });
+  define(folder, { rules: 1, padding: "00" });
   const decoder = `export function run(at: usize, out: usize): i32 {
     const low = load<u8>(at);
     if (low < 0x80) {

@@ -5,6 +5,7 @@ import type { Rules } from "../rules/rules.js";
 import { type Definition, kindOf } from "../tasks/machinery/kinds.js";
 import { meanCost } from "../tasks/machinery/verifier-for.js";
 import { abiOf } from "../verifiers/numbers/signature.js";
+import { takesLeft } from "../verifiers/strings/abi.js";
 import { admitted } from "../wasm/admit.js";
 import { GuardedProgram } from "../wasm/guarded-program.js";
 import { opcodeNamed } from "../wasm/opcodes.js";
@@ -98,12 +99,23 @@ async function costOf(rules: Rules, code: string): Promise<number> {
   return totalCost(meter.read(guarded.memory));
 }
 
-/** A string task that drops every byte, and a step that takes four for nothing. So all its cost is the harness's loop. */
+/**
+ * A string task that drops every byte, and a step that takes four for nothing, or one where it must not pass the end.
+ * So all its cost is the harness's loop.
+ */
 async function stepCosts(rules: Rules): Promise<Record<string, number | null>> {
+  const isPadded = !takesLeft(rules.version);
   const step = (bytes: number) =>
-    assembleWat(`(module (func (export "run") (param i32 i32) (result i32) i32.const ${bytes}))`);
+    assembleWat(
+      `(module (func (export "run") (param i32 i32 ${isPadded ? "" : "i32"}) (result i32) i32.const ${bytes}))`,
+    );
   const classes = [{ name: "zeros", share: 1 }];
-  const definition = { kind: "string", encoding: "utf8", padding: "20", classes } as Definition;
+  const definition = {
+    kind: "string",
+    encoding: "utf8",
+    padding: isPadded ? "20" : undefined,
+    classes,
+  } as Definition;
   const workload = await assembleWat(
     '(module (memory (export "memory") 1) (func (export "draw") (param i32 i32 i32)))',
   );
@@ -115,10 +127,10 @@ async function stepCosts(rules: Rules): Promise<Record<string, number | null>> {
   };
   const tools = await kind.tools();
   const verifier = tools.verifier(materials, () => tools.drawWorkload(materials));
-  const program = admitted(await step(4), materials.abi);
+  const program = admitted(await step(isPadded ? 4 : 1), materials.abi);
   const screening = verifier.screen(program, []);
   return {
-    "three steps": verifier.attempt(program, "twelve bytes").cost,
+    "three steps": verifier.attempt(program, isPadded ? "twelve bytes" : "abc").cost,
     "steps, a byte of the workload": "measurement" in screening ? meanCost(screening.measurement) : null,
   };
 }

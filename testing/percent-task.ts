@@ -3,9 +3,9 @@ import type { TokenSpec } from "../verifiers/prover/problems.js";
 import { STEP_ABI } from "./rules-1.js";
 
 /** A step or a spec from the body of `run`, which has the locals `$at`, `$out` and `$n`. */
-export function stepOf(body: string, fields = ""): Promise<Uint8Array> {
+export function stepOf(body: string, fields = "", moreParams = ""): Promise<Uint8Array> {
   return assembleWat(`(module (memory 1) ${fields}
-    (func (export "run") (param $at i32) (param $out i32) (result i32) (local $n i32) ${body}))`);
+    (func (export "run") (param $at i32) (param $out i32) ${moreParams} (result i32) (local $n i32) ${body}))`);
 }
 
 export const byteAt = (offset: number): string => `(i32.load8_u offset=${offset} (local.get $at))`;

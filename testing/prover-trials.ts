@@ -12,7 +12,7 @@ import type { PartRunner } from "../verifiers/parts.js";
 import { decideEquality } from "../verifiers/prover/equality-proof.js";
 import { decideStep } from "../verifiers/prover/step-proof.js";
 
-import { batchOf } from "../verifiers/strings/batch.js";
+import { batchOf, followedBy } from "../verifiers/strings/batch.js";
 import { OneStringJudge } from "../verifiers/strings/one-string.js";
 import { SpecReader } from "../verifiers/strings/spec-reader.js";
 import { StepDriver } from "../verifiers/strings/step-driver.js";
@@ -20,7 +20,6 @@ import { type TokenClass, tokenClasses } from "../verifiers/strings/token-classe
 import { sweep, sweepProblem } from "../verifiers/sweep.js";
 import { admitted } from "../wasm/admit.js";
 import { colorHexWat } from "./color-hex-solutions.js";
-import { STEP_ABI } from "./rules-1.js";
 
 /** The prover's verdict on a module, unless really running the module says otherwise. */
 export type Finding = "proven" | "refuted" | "undecided" | "contradicted";
@@ -58,12 +57,14 @@ export function numberTrial(name: string, runner: PartRunner): Trial {
 export function stringTrial(name: string, count: number): Trial {
   const task = loadTask(name);
   const definition = task.definition as StringDefinition;
-  const spec = { abi: STEP_ABI, spec: task.modules.oracle, padding: paddingOf(definition) };
+  const spec = { abi: task.abi, spec: task.modules.oracle, padding: paddingOf(definition) };
   const reader = new SpecReader(spec);
   const workload = reader.read(
     workloadBatch(drawWorkload(definition, task.modules.workload, reader), spec.padding),
   );
-  const strings = reader.read(batchOf(generatedStrings(tokenClasses(reader, workload), count), spec.padding));
+  const generated = generatedStrings(tokenClasses(reader, workload), count);
+  const followed = generated.map((string, n) => followedBy(string, generated[count - 1 - n]));
+  const strings = reader.read(batchOf(followed, spec.padding));
   return async (module) => {
     const program = admitted(module, task.abi);
     const outcome = decideStep({ ...spec, module });

@@ -21,6 +21,8 @@ export interface Abi {
   input: "i32" | "f32";
   /** Whether the output buffer's address is passed as a second argument. */
   takesOut: boolean;
+  /** Whether a third argument says how many bytes of a string are left. */
+  takesLeft?: boolean;
   returns: "i32" | "f32" | null;
   memory: MemoryRules;
   floatArithmetic: boolean;

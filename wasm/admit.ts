@@ -73,7 +73,7 @@ function checkSignature(program: Program, abi: Abi): void {
     `(${params.join(", ")}) -> ${results.join(", ") || "nothing"}`;
   const found = show(program.functions[program.entry].type);
   const needed = show({
-    params: abi.takesOut ? [abi.input, "i32"] : [abi.input],
+    params: [abi.input, ...[abi.takesOut, abi.takesLeft].filter(Boolean).map(() => "i32" as const)],
     results: abi.returns ? [abi.returns] : [],
   });
   if (found !== needed) {

@@ -26,6 +26,8 @@ export interface EmbedOptions {
   page: Page;
   /** Puts the input into the page, once that has been reset. */
   placeInput?: Code;
+  /** Gives the third argument, if the ABI has one. */
+  left?: Code;
   probe?: Probe;
   /** Where a failed guard leaves its cause, for `takeFault`. */
   faultRecord?: number;
@@ -115,9 +117,13 @@ class Embedding {
 
   callWith(inputBits: Code): EmbeddedCall {
     const { program, scope } = this;
-    const { abi } = this.options;
+    const { abi, left } = this.options;
     const args = [abi.input === "f32" ? asm`${inputBits} f32.reinterpret_i32` : inputBits];
     if (abi.takesOut) args.push(asm`i32.const ${abi.memory.output.start}`);
+    if (abi.takesLeft) {
+      assert(left, "This ABI has a third argument.");
+      args.push(left);
+    }
 
     let run: Code;
     if (this.#fast) {

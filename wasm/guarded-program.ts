@@ -26,7 +26,7 @@ export class GuardedProgram {
   readonly input: Uint8Array;
   /** The whole memory, where a probe keeps its counts. */
   readonly memory: ArrayBuffer;
-  readonly #call: (inputBits: number, group: number) => number;
+  readonly #call: (inputBits: number, group: number, left: number) => number;
   readonly #faultRecord: number;
   readonly #fuel: number;
   readonly #dataStart: number;
@@ -39,18 +39,18 @@ export class GuardedProgram {
     const inputAt = builder.reserve(inputBytes);
     const probe = attach?.(builder);
     const page = isOracle ? innerPage(builder, { forOracle: true }) : lastPage(builder);
-    const scope = new Scope({ params: ["i32", "i32"], results: ["i32"] });
-    const [input, group] = scope.params;
+    const scope = new Scope({ params: ["i32", "i32", "i32"], results: ["i32"] });
+    const [input, group, left] = scope.params;
     const placeInput = copyCode(
       inputBytes,
       [asm`i32.const 0`, inputAt],
       [asm`i32.const 0`, page.base + abi.memory.input.start],
     );
-    const options = { abi, mode, page, placeInput, probe, faultRecord };
+    const options = { abi, mode, page, placeInput, left: left.get, probe, faultRecord };
     const { setUp, call } = embed(builder, scope, program, input.get, options);
     builder.addFunction(scope, asm`${setUp} ${probe?.beforeCall(group.get) ?? []} ${call}`, "call");
 
-    const exports = builder.instantiate<{ call(inputBits: number, group: number): number }>();
+    const exports = builder.instantiate<{ call(...args: number[]): number }>();
     this.memory = exports.memory.buffer;
     this.page = new Uint8Array(this.memory, page.base, PAGE_BYTES);
     this.input = new Uint8Array(this.memory, inputAt, inputBytes);
@@ -70,10 +70,10 @@ export class GuardedProgram {
     return { address, bytes };
   }
 
-  /** `group` is the input's class, for the probe. */
-  call(inputBits: number, group = 0): CallOutcome {
+  /** `group` is the input's class, for the probe. `left` is passed on if the ABI takes it. */
+  call(inputBits: number, group = 0, left = 0): CallOutcome {
     try {
-      return { result: this.#call(inputBits, group) >>> 0 };
+      return { result: this.#call(inputBits, group, left) >>> 0 };
     } catch (error) {
       // Anything else, such as an overflow of the host's stack, is not the program's fault.
       if (!(error instanceof WebAssembly.RuntimeError)) throw error;

@@ -42,7 +42,7 @@ test("the guards refuse a program that other rules admitted", () => {
 test.each([...RULES.values()])(
   "the guards take the layout of rules $version, and bound its stores",
   (rules) => {
-    for (const abi of [textAbi(rules), stepAbi(rules)]) {
+    for (const abi of [textAbi(rules), { ...stepAbi(rules), takesLeft: false }]) {
       const { scratch, output } = abi.memory;
       const program = guarded(abi);
       for (const at of [scratch.end - 4, output.start, output.end - 4])

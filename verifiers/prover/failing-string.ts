@@ -1,7 +1,9 @@
 import { WINDOW_BYTES } from "../strings/abi.js";
+import { followedBy, type InputString } from "../strings/batch.js";
 import { type Assignment, type Bit, FALSE, OverBudget, TRUE } from "./symbolic/diagrams.js";
 import { all, constant, equal, less, type Word } from "./symbolic/words.js";
 import type { TokenChain } from "./token-chain.js";
+import { lastToken } from "./tokens.js";
 import type { Window } from "./window.js";
 
 const STEPS_FOR_LOOKS = 10_000_000;
@@ -15,7 +17,7 @@ const READABLE = [
 ];
 
 /** A string whose first window is one of `windows`. By preference it is valid, then short, then readable. */
-export function failingString(chain: TokenChain, windows: Bit): Uint8Array {
+export function failingString(chain: TokenChain, windows: Bit): InputString {
   const { window } = chain;
   const { d } = window;
   let chosen = windows;
@@ -29,9 +31,10 @@ export function failingString(chain: TokenChain, windows: Bit): Uint8Array {
     const viable = chain.viableAmong(chosen);
     const wanted = d.intersects(chosen, viable) ? viable : TRUE;
     let length = window.unit;
-    while (!d.intersects(chosen, d.and(wanted, window.paddedFrom(length)))) length += window.unit;
-    prefer(d.and(wanted, window.paddedFrom(length)));
-    for (let offset = 0; offset < length; offset += window.unit) preferReadable(window, offset, prefer);
+    while (!d.intersects(chosen, d.and(wanted, window.ofLength(length)))) length += window.unit;
+    prefer(d.and(wanted, window.ofLength(length)));
+    for (let offset = 0; offset < Math.min(length, WINDOW_BYTES); offset += window.unit)
+      preferReadable(window, offset, prefer);
   } catch (error) {
     if (!(error instanceof OverBudget)) throw error;
   }
@@ -49,18 +52,28 @@ function preferReadable({ d, bytes, unit }: Window, offset: number, prefer: (wis
   );
 }
 
-/** Completes a token that the window's end has cut, or else takes the padding off. */
-function stringOf(chain: TokenChain, input: Assignment): Uint8Array {
+/** Completes a token that the window's end has cut, or else takes the padding off, or goes on as far as `left` says. */
+function stringOf(chain: TokenChain, input: Assignment): InputString {
   const { window, shapes } = chain;
   const { d, unit, padding } = window;
   const content = window.contentOn(input);
+  const left = window.leftOn(input);
+  if (left !== undefined && left <= WINDOW_BYTES)
+    return followedBy(content.slice(0, left), content.slice(left));
+  const last = padding ? [] : (lastToken(window, shapes) as Uint8Array);
   const whole = [...chain.tokensOn(input)].reduce((length, { shape }) => length + shape.consumed, 0);
   const rest = whole < WINDOW_BYTES ? window.holding(content.subarray(whole)) : FALSE;
   for (const { when, consumed } of shapes) {
     const token = d.example(when, rest);
-    if (token)
-      return Uint8Array.of(...content.subarray(0, whole), ...window.contentOn(token).subarray(0, consumed));
+    if (!token) continue;
+    const more = window.leftOn(token) === consumed ? [] : last;
+    return Uint8Array.of(
+      ...content.subarray(0, whole),
+      ...window.contentOn(token).subarray(0, consumed),
+      ...more,
+    );
   }
+  if (!padding) return Uint8Array.of(...content, ...last);
   let length = WINDOW_BYTES;
   while (length > unit && padding.every((byte, i) => content[length - unit + i] === byte)) length -= unit;
   return content.slice(0, length);

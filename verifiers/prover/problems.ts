@@ -1,6 +1,7 @@
 import { UsageError } from "../../base/errors.js";
 import type { Abi } from "../../wasm/abi.js";
 import type { TaskLabel } from "../parts.js";
+import type { InputString } from "../strings/batch.js";
 
 /** What a proof may use. Neither is a time, so a module gets the same verdict everywhere. */
 export interface Budget {
@@ -31,10 +32,13 @@ export type Work = Budget;
 
 export interface TokenSpec {
   abi: Abi;
-  /** The compiled one-token spec: `run(at, out)` gives `consumed | written << 8`, -1 invalid or -2 incomplete. */
+  /** The compiled one-token spec. It gives `consumed | written << 8`, -1 invalid or, with padding, -2 incomplete. */
   spec: Uint8Array;
-  /** The token that follows a string's end. Every string and token is a multiple of its length: 1, 2, 4 or 8. */
-  padding: Uint8Array;
+  /**
+   * The token that follows a string's end. Every string and token is a multiple of its length: 1, 2, 4 or 8.
+   * There is none exactly if the ABI takes `left`.
+   */
+  padding?: Uint8Array;
 }
 
 export interface StepProblem extends TokenSpec {
@@ -86,7 +90,7 @@ export type Outcome<Input> = { work: Work } & (
 );
 
 /** A refutation is a whole string, never empty, whose first step breaks the rules. It is valid where possible. */
-export type StepOutcome = Outcome<Uint8Array>;
+export type StepOutcome = Outcome<InputString>;
 
 /** A refutation is an input's bits, unsigned. */
 export type EqualityOutcome = Outcome<number>;

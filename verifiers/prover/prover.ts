@@ -4,6 +4,7 @@ import { MachineError, messageOf, UsageError } from "../../base/errors.js";
 import { packageFile } from "../../base/package.js";
 import { admitted } from "../../wasm/admit.js";
 import { type ProofContext, runParts, withId } from "../parts.js";
+import { followedBy } from "../strings/batch.js";
 import type {
   EqualityOutcome,
   EqualityProblem,
@@ -45,7 +46,9 @@ export async function proveParts(
   );
   return results.map((result) => {
     if ("usageError" in result) throw new UsageError(result.usageError);
-    return result.verdict === "refuted" ? { ...result, input: Buffer.from(result.input, "hex") } : result;
+    if (result.verdict !== "refuted") return result;
+    const { input, after = "", ...rest } = result;
+    return { ...rest, input: followedBy(Buffer.from(input, "hex"), Buffer.from(after, "hex")) };
   });
 }
 

@@ -10,16 +10,18 @@ import { decidePart } from "./step-proof.js";
 /** A step's problem, as every worker gets it. */
 export type SharedProblem = Problem & Omit<StepProblem, "abi"> & { rules: Rules };
 
-/** A refutation is in hex. An error is a value, since it would lose its class on the way. */
-export type PartResult = Outcome<string> | { usageError: string };
+/** A refutation is in hex, as are the bytes `after` its end. An error is a value, since it would lose its class on the way. */
+export type PartResult = (Outcome<string> & { after?: string }) | { usageError: string };
 
 export default function runStepPart(job: PartJob<SharedProblem, StepPart>): PartResult {
   const problem = { ...job.problem, abi: stepAbi(job.problem.rules) };
   try {
     const outcome = decidePart(problem, job.part, { poll: () => throwIfCancelled(job) });
-    return outcome.verdict === "refuted"
-      ? { ...outcome, input: Buffer.from(outcome.input).toString("hex") }
-      : outcome;
+    if (outcome.verdict !== "refuted") return outcome;
+    const [input, after] = [outcome.input, outcome.input.after ?? []].map((bytes) =>
+      Buffer.from(bytes).toString("hex"),
+    );
+    return { ...outcome, input, after };
   } catch (error) {
     if (error instanceof UsageError) return { usageError: error.message };
     throw error;

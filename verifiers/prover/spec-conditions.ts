@@ -6,7 +6,7 @@ import type { Budget, TokenSpec } from "./problems.js";
 import { type Assignment, type Bit, FALSE, not, OverBudget } from "./symbolic/diagrams.js";
 import { LazyDiagrams } from "./symbolic/lazy-diagrams.js";
 import { BrokenSpec, readToken, type TokenShape, tokensOf } from "./tokens.js";
-import { WINDOW_BITS, Window } from "./window.js";
+import { variablesOf, Window } from "./window.js";
 
 const UNITS = [1, 2, 4, 8];
 const BUDGET: Budget = { steps: 50_000_000, nodes: 2 ** 23 };
@@ -16,6 +16,8 @@ const SHOWN_BYTES = 16;
 export function brokenConditions(spec: TokenSpec): string[] {
   const checked = check(spec, (window, program) => {
     const tokens = tokensOf(window, program);
+    // Without padding, a spec is only ever called at the start of a window.
+    if (!window.padding) return;
     for (let offset = window.unit; offset < WINDOW_BYTES; offset += window.unit) {
       checkOffset(window, program, tokens, offset);
     }
@@ -38,11 +40,11 @@ function check<T>(
   { abi, spec, padding }: TokenSpec,
   conditions: (window: Window, spec: Program) => T,
 ): T | string {
-  if (!UNITS.includes(padding.length))
+  if (padding && !UNITS.includes(padding.length))
     return `The padding has ${padding.length} bytes. It must have 1, 2, 4 or 8.`;
   const admission = admit(spec, abi, "oracle");
   if ("reason" in admission) return `The spec is not admitted. ${admission.reason}`;
-  const window = new Window(new LazyDiagrams(WINDOW_BITS, BUDGET), { abi, padding }, "forward");
+  const window = new Window(new LazyDiagrams(variablesOf(abi), BUDGET), { abi, padding }, "forward");
   try {
     return conditions(window, admission.program);
   } catch (error) {
@@ -50,11 +52,12 @@ function check<T>(
       return "The spec is too intricate for the prover. Use shorter tokens or plainer code.";
     if (!(error instanceof BrokenSpec)) throw error;
     window.d.allowSteps(BUDGET.steps);
-    const bytes = window
-      .contentOn(window.d.example(error.inputs) as Assignment)
-      .subarray(error.start, error.end);
+    const input = window.d.example(error.inputs) as Assignment;
+    const bytes = window.contentOn(input).subarray(error.start, error.end);
+    if (bytes.length === 0) return `${error.message}.`;
+    const left = window.padding ? "" : `, with left = ${window.leftOn(input)}`;
     const shown = Buffer.from(bytes.subarray(0, SHOWN_BYTES)).toString("hex");
-    return `${error.message} (on hex:${shown}${bytes.length > SHOWN_BYTES ? "…" : ""}).`;
+    return `${error.message} (on hex:${shown}${bytes.length > SHOWN_BYTES ? "…" : ""}${left}).`;
   }
 }
 

@@ -6,13 +6,13 @@ import { checkByOffset } from "./offset-check.js";
 import { budgetOf, type StepOutcome, type StepProblem } from "./problems.js";
 import { requireSoundSpec } from "./spec-conditions.js";
 import { joinOutcomes, partsOf, type StepPart } from "./step-parts.js";
-import { type Bit, TRUE } from "./symbolic/diagrams.js";
+import { type Bit, not, TRUE } from "./symbolic/diagrams.js";
 import { times } from "./symbolic/words.js";
 import { TokenChain } from "./token-chain.js";
 import { checkByWalk } from "./token-walk.js";
-import { tokensOf } from "./tokens.js";
+import { type TokenShape, tokensOf } from "./tokens.js";
 import { Ways } from "./ways.js";
-import { type Direction, WINDOW_BITS, Window } from "./window.js";
+import { type Direction, variablesOf, Window } from "./window.js";
 
 /** The walk wants few paths, however symbolic their offsets. The check by offset wants those constant. */
 const METHODS = {
@@ -24,7 +24,7 @@ export interface Strategy extends Pick<Attempt<Uint8Array>, "share" | "isProbe">
   method: keyof typeof METHODS;
   direction: Direction;
   /**
-   * Looks only at windows that are padding but for one short stretch, on every way through the step. A step too
+   * Looks only at windows that repeat one token but for one short stretch, on every way through the step. A step too
    * hard to prove may still fail there.
    */
   partial?: boolean;
@@ -61,10 +61,20 @@ function strategiesFor(longestToken: number, { hasVectors, hasLoops }: StepPart)
   return [probe, search, likelier, other, byOffset(second, 9 / 56)];
 }
 
-function stretchesOf(window: Window): Bit[] {
+function stretchesOf({ window, shapes }: TokenChain): Bit[] {
+  const filler = window.padding ?? shortToken(window, shapes);
   return times(WINDOW_BYTES / STRETCH_BYTES, (n) =>
-    window.paddedAround(n * STRETCH_BYTES, (n + 1) * STRETCH_BYTES),
+    window.filledAround(filler, n * STRETCH_BYTES, (n + 1) * STRETCH_BYTES),
   );
+}
+
+/** One of the shortest that can be followed by more, if any can. */
+function shortToken(window: Window, shapes: readonly TokenShape[]): Uint8Array {
+  for (const { when, consumed } of shapes.toSorted((a, b) => a.consumed - b.consumed)) {
+    const input = window.d.example(when, not(window.endsAt(consumed)));
+    if (input) return window.contentOn(input).subarray(0, consumed);
+  }
+  return Uint8Array.of(0);
 }
 
 /** `proveStep`, on the calling thread. */
@@ -85,7 +95,7 @@ export function decidePart(problem: StepProblem, part: StepPart, { strategies, p
   const attempts = (strategies ?? strategiesFor(longestToken, part)).map(
     ({ method, direction, ...attempt }): Attempt<Uint8Array> => ({
       ...attempt,
-      variables: WINDOW_BITS,
+      variables: variablesOf(problem.abi),
       prepare(d, blame) {
         const { check, ...options } = METHODS[method];
         const window = new Window(d, problem, direction);
@@ -93,7 +103,7 @@ export function decidePart(problem: StepProblem, part: StepPart, { strategies, p
         const follows = attempt.partial ? undefined : ways.following(part.ways);
         return {
           prove() {
-            for (const within of attempt.partial ? stretchesOf(window) : [TRUE]) {
+            for (const within of attempt.partial ? stretchesOf(chain) : [TRUE]) {
               check(chain, window.run(program, 0, { ...options, follows, blame, within }), blame);
             }
           },

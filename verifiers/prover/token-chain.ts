@@ -1,5 +1,5 @@
 import { WINDOW_BYTES } from "../strings/abi.js";
-import { type Assignment, type Bit, FALSE, TRUE } from "./symbolic/diagrams.js";
+import { type Assignment, type Bit, FALSE, not, TRUE } from "./symbolic/diagrams.js";
 import { forbid } from "./symbolic/failure.js";
 import { any, type Word } from "./symbolic/words.js";
 import type { TokenShape } from "./tokens.js";
@@ -100,7 +100,8 @@ export class TokenChain {
   }
 
   /**
-   * The windows that some valid string begins with: valid tokens, of which the window's end may cut the last.
+   * The windows that some valid string begins with: valid tokens, of which the window's end may cut the last,
+   * or with which the string ends.
    * It means nothing outside `care`.
    */
   viableAmong(care: Bit): Bit {
@@ -108,15 +109,17 @@ export class TokenChain {
     // Each entry starts from nothing and gathers the ways to arrive there; past the end, all arrive at the end.
     const boundaries = Array<Bit>(WINDOW_BYTES + 1).fill(FALSE);
     boundaries[0] = TRUE;
+    let ended = FALSE;
     for (let offset = 0; offset < WINDOW_BYTES; offset += unit) {
       if (!d.intersects(care, boundaries[offset])) continue;
+      ended = d.or(ended, d.and(boundaries[offset], this.window.endsAt(offset)));
       for (const { consumed, when } of this.tokensAt(offset)) {
         const next = Math.min(offset + consumed, WINDOW_BYTES);
         const arriving = d.and(boundaries[offset], when);
         if (d.intersects(care, arriving)) boundaries[next] = d.or(boundaries[next], arriving);
       }
     }
-    return boundaries[WINDOW_BYTES];
+    return d.or(ended, boundaries[WINDOW_BYTES]);
   }
 
   private leadingTo({ consumed, written, shape }: PlacedToken): Bit {
@@ -124,10 +127,14 @@ export class TokenChain {
     return before === FALSE ? FALSE : this.window.d.and(before, this.startsAt(shape, consumed));
   }
 
-  /** Where the window's end cuts the token: the windows that hold the beginning of one. */
+  /**
+   * Where the window's end cuts the token: the windows that hold the beginning of one. No token starts at the string's
+   * end, and none spans it, so a chain of them from the window's start never passes it.
+   */
   private startsAt(shape: TokenShape, offset: number): Bit {
     const starts = this.starts.get(shape) as Bit[];
-    starts[offset] ??= this.window.moved(shape.when, offset);
+    const { window } = this;
+    starts[offset] ??= window.d.and(window.moved(shape.when, offset), not(window.endsAt(offset)));
     return starts[offset];
   }
 }

@@ -50,7 +50,22 @@ export function readToken(window: Window, spec: Program, offset: number): Readin
     for (const { value, when } of casesOf(d, exit.result, exit.when)) {
       const { consumed, written } = fieldsOf(value);
       const fits = consumed > 0 && offset + consumed <= WINDOW_BYTES && written <= OUTPUT_BYTES;
-      if (value < INCOMPLETE && !(fits && consumed % window.unit === 0)) {
+      if (!window.padding && value !== INVALID) {
+        if (!fits) {
+          throw broken(
+            `The spec returns ${value | 0}. It must return -1 where no token starts, or where the string's end cuts one. ` +
+              `Otherwise it must return consumed | written << 8, with consumed from 1 to ${WINDOW_BYTES} and written at most ${OUTPUT_BYTES}`,
+            when,
+          );
+        }
+        const past = d.and(when, window.endsBy(consumed - 1));
+        if (past !== FALSE) {
+          throw broken(
+            `The spec consumes ${consumed} bytes where fewer are left. It must never consume more than \`left\``,
+            past,
+          );
+        }
+      } else if (value < INCOMPLETE && !(fits && consumed % window.unit === 0)) {
         throw broken(
           `The spec returns ${value | 0}. It must return -1, -2 or consumed | written << 8, with consumed a ` +
             `positive multiple of ${window.unit} that stays in the window and written at most ${OUTPUT_BYTES}`,
@@ -83,7 +98,7 @@ function runSpec(window: Window, spec: Program, offset: number) {
     const rule = {
       fuel: "runs out of fuel",
       store: "stores where a step may not",
-      load: `reads outside the window. For a token that address ${window.memory.input.end} cuts short, return -2 before loading`,
+      load: `reads outside the window${window.padding ? `. For a token that address ${window.memory.input.end} cuts short, return -2 before loading` : ""}`,
     };
     throw new BrokenSpec(
       `The spec ${rule[error.fault as keyof typeof rule] ?? "traps"}`,
@@ -95,7 +110,7 @@ function runSpec(window: Window, spec: Program, offset: number) {
 
 /**
  * The task's tokens: what the spec answers at the start of a window, once that has been shown to meet the
- * conditions of the induction. Each shape then depends on its own bytes alone.
+ * conditions of the induction. Each shape then depends on its own bytes alone, their marks included.
  */
 export function tokensOf(window: Window, spec: Program): TokenShape[] {
   const { shapes, incomplete } = readToken(window, spec, 0);
@@ -106,8 +121,25 @@ export function tokensOf(window: Window, spec: Program): TokenShape[] {
     );
   }
   const tokens = shapes.map((shape) => withoutLookahead(window, shape));
-  checkPadding(window, tokens);
+  if (window.padding) checkPadding(window, window.padding, tokens);
+  else if (!lastToken(window, tokens)) {
+    throw new BrokenSpec(
+      "The spec lets no token end a string. Accept one whose length equals `left`",
+      TRUE,
+      0,
+      0,
+    );
+  }
   return tokens;
+}
+
+/** Some token with which a string can end, where there is no padding. */
+export function lastToken(window: Window, tokens: readonly TokenShape[]): Uint8Array | undefined {
+  for (const { when, consumed } of tokens) {
+    const input = window.d.example(when, window.endsAt(consumed));
+    if (input) return window.contentOn(input).subarray(0, consumed);
+  }
+  return undefined;
 }
 
 function withoutLookahead(window: Window, shape: TokenShape): TokenShape {
@@ -115,6 +147,13 @@ function withoutLookahead(window: Window, shape: TokenShape): TokenShape {
   const own = (f: Bit) => window.onPrefix(f, shape.consumed);
   const parts = [TRUE, ...shape.output.flat()].map((bit) => d.and(shape.when, bit));
   const ahead = parts.find((part) => own(part) !== part);
+  if (ahead !== undefined && !window.padding) {
+    throw new BrokenSpec(
+      `The spec's answer for a ${shape.consumed}-byte token depends on what follows it. Only the token's own bytes, and ` +
+        "whether `left` equals its length, may decide its length and its output",
+      d.and(own(ahead), not(ahead)),
+    );
+  }
   if (ahead !== undefined) {
     throw new BrokenSpec(
       `The spec looks past the end of a ${shape.consumed}-byte token. A token's own bytes must decide its length ` +
@@ -128,16 +167,16 @@ function withoutLookahead(window: Window, shape: TokenShape): TokenShape {
   };
 }
 
-function checkPadding(window: Window, tokens: readonly TokenShape[]): void {
+function checkPadding(window: Window, token: Uint8Array, tokens: readonly TokenShape[]): void {
   const { d, unit } = window;
   const shortest = tokens.filter(({ consumed }) => consumed === unit).map(({ when }) => when);
-  const padding = window.paddedFrom(0);
+  const padding = window.ofLength(0);
   if (!d.intersects(padding, any(d, shortest))) {
     throw new BrokenSpec("The padding is not one valid token. Choose one that is", padding, 0, unit);
   }
   // A token that padding could complete, after a cut anywhere, ends in padding.
   for (const { consumed, when } of tokens) {
-    const completed = d.and(when, window.holding(window.padding, consumed - unit));
+    const completed = d.and(when, window.holding(token, consumed - unit));
     if (consumed > unit && completed !== FALSE) {
       throw new BrokenSpec(
         "The padding completes a token that a string's end has cut. Choose padding that ends no longer token",

@@ -1,8 +1,11 @@
 import { UsageError } from "../../base/errors.js";
 import type { Counterexample } from "../verdict.js";
+import { followedBy, type InputString } from "./batch.js";
 
 export const INVALID = "invalid";
 const HEX = "hex:";
+/** In hex, it parts a string from the bytes past its end. */
+const END = "+";
 
 /** How a task's strings are typed and shown. */
 export interface Notation {
@@ -10,6 +13,8 @@ export interface Notation {
   encoding: "utf8" | "utf16le";
   /** Every string's length is a multiple of this. */
   unit: number;
+  /** Whether an input may name the bytes past its end. */
+  isUnpadded?: boolean;
 }
 
 export function formatBytes(bytes: Uint8Array): string {
@@ -24,13 +29,23 @@ function visibleText(bytes: Uint8Array, encoding: Notation["encoding"]): string 
 }
 
 /** Plain ASCII with no space at either end is shown as it is, since it survives any copy and paste. */
-export function formatInput({ encoding }: Notation, bytes: Uint8Array): string {
+export function formatInput({ encoding }: Notation, bytes: InputString): string {
+  if (bytes.after) return `${formatBytes(bytes)}${END}${Buffer.from(bytes.after).toString("hex")}`;
   const text = visibleText(bytes, encoding) ?? "";
   return /^[!-~]([ -~]*[!-~])?$/.test(text) && !text.startsWith(HEX) ? text : formatBytes(bytes);
 }
 
 /** The bytes of the text itself, or of `hex:` and two digits a byte. Otherwise what is wrong with it. */
-export function readInput({ encoding, unit }: Notation, input: string): Uint8Array | { problem: string } {
+export function readInput(notation: Notation, input: string): InputString | { problem: string } {
+  const { encoding, unit, isUnpadded } = notation;
+  if (isUnpadded && input.startsWith(HEX) && input.split(END).length === 2) {
+    const [string, after] = input
+      .replace(END, END + HEX)
+      .split(END)
+      .map((part) => readInput(notation, part));
+    if ("problem" in string) return string;
+    return "problem" in after ? after : followedBy(string, after);
+  }
   const digits = input.startsWith(HEX) ? input.slice(HEX.length).replace(/\s/g, "") : undefined;
   if (digits !== undefined && !/^([\da-f]{2})*$/i.test(digits)) {
     return { problem: `After "${HEX}", give two hex digits for each byte, such as ${HEX}4100.` };
@@ -40,7 +55,7 @@ export function readInput({ encoding, unit }: Notation, input: string): Uint8Arr
   return { problem: `Its length in bytes is ${bytes.length}. Give a multiple of ${unit}.` };
 }
 
-export function parseInput(notation: Notation, input: string): Uint8Array {
+export function parseInput(notation: Notation, input: string): InputString {
   const bytes = readInput(notation, input);
   if ("problem" in bytes) {
     throw new UsageError(`${JSON.stringify(input)} is not an input of this task. ${bytes.problem}`);

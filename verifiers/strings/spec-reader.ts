@@ -6,8 +6,8 @@ import { embed } from "../../wasm/embed.js";
 import { ModuleBuilder, Scope } from "../../wasm/module-builder.js";
 import { copyCode, lastPage } from "../../wasm/page.js";
 import type { TokenSpec } from "../prover/problems.js";
-import { OUTPUT_BYTES, WINDOW_BYTES } from "./abi.js";
-import { type Batch, batchOf } from "./batch.js";
+import { leftCode, OUTPUT_BYTES, unitOf, WINDOW_BYTES } from "./abi.js";
+import { type Batch, batchOf, type InputString } from "./batch.js";
 
 export const NO_BOUNDARY = -1;
 /** The input that one call into WebAssembly reads, at most. */
@@ -17,7 +17,7 @@ const CHUNK_BYTES = 2048;
 export interface Reading extends Batch {
   valid: boolean[];
   /**
-   * At each offset of the text that only whole, valid tokens of its string lead up to, padding included:
+   * At each offset of the text that only whole, valid tokens of its string lead up to, any padding included:
    * how much of `output` comes before. Elsewhere NO_BOUNDARY. The offset after a string's padding belongs
    * to the next string; no step reaches it, since a step starts before the string's end.
    */
@@ -28,13 +28,16 @@ export interface Reading extends Batch {
 /** Reads strings token by token with a task's spec, each token from the start of a window. */
 export class SpecReader {
   readonly abi: Abi;
-  readonly padding: Uint8Array;
-  readonly paddingOutput: Uint8Array;
+  readonly padding?: Uint8Array;
+  readonly paddingOutput: Uint8Array = new Uint8Array();
   readonly #text: Uint8Array;
   readonly #outputAt: Int32Array;
   readonly #output: Uint8Array;
-  /** Reads the tokens that start before `end`, up to the first that is not valid. Gives where it stopped. */
-  readonly #read: (end: number, outputBefore: number) => number;
+  /**
+   * Reads the tokens that start before `end`, up to the first that is not valid. Gives where it stopped.
+   * The string ends at `stringEnd`.
+   */
+  readonly #read: (end: number, outputBefore: number, stringEnd: number) => number;
 
   constructor({ abi, spec, padding }: TokenSpec) {
     this.abi = abi;
@@ -46,11 +49,12 @@ export class SpecReader {
     const outputAt = builder.reserve(CHUNK_BYTES * OUTPUT_BYTES);
     const page = lastPage(builder);
 
-    const scope = new Scope({ params: ["i32", "i32"], results: ["i32"] });
-    const [end, before] = scope.params;
+    const scope = new Scope({ params: ["i32", "i32", "i32"], results: ["i32"] });
+    const [end, before, stringEnd] = scope.params;
     const [at, written, result, copied] = Array.from({ length: 4 }, () => scope.local("i32"));
     const program = admitted(spec, abi, "oracle");
-    const options = { abi, mode: "fast", page } as const;
+    const left = leftCode(asm`${stringEnd.get} ${at.get} i32.sub`);
+    const options = { abi, mode: "fast", page, left } as const;
     const { setUp, call } = embed(builder, scope, program, asm`i32.const ${input.start}`, options);
     const mark = asm`${at.get} i32.const 2 i32.shl ${before.get} ${written.get} i32.add i32.store ${marksAt}`;
     const [consumes, writes] = [
@@ -63,7 +67,8 @@ export class SpecReader {
         ${copyCode(WINDOW_BYTES, [at.get, textAt], [asm`i32.const 0`, page.base + input.start])}
         ${call} ${result.tee} i32.const 0 i32.lt_s br_if 1
         ${consumes} i32.const 1 i32.sub i32.const ${WINDOW_BYTES} i32.ge_u
-        ${consumes} i32.const ${padding.length - 1} i32.and i32.or
+        ${consumes} i32.const ${unitOf(padding) - 1} i32.and i32.or
+        ${abi.takesLeft ? asm`${consumes} ${left} i32.gt_u i32.or` : []}
         ${writes} i32.const ${OUTPUT_BYTES} i32.gt_u i32.or if unreachable end
         i32.const 0 ${copied.set}
         loop
@@ -77,12 +82,13 @@ export class SpecReader {
       ${at.get}`;
     builder.addFunction(scope, body, "read");
 
-    const { memory, read } = builder.instantiate<{ read(end: number, outputBefore: number): number }>();
+    const { memory, read } = builder.instantiate<{ read(...args: number[]): number }>();
     this.#text = new Uint8Array(memory.buffer, textAt, capacity);
     this.#outputAt = new Int32Array(memory.buffer, marksAt, capacity);
     this.#output = new Uint8Array(memory.buffer, outputAt, CHUNK_BYTES * OUTPUT_BYTES);
     this.#read = read;
     this.padding = padding;
+    if (!padding) return;
 
     const token = this.firstToken(padding);
     if (token?.consumed !== padding.length) {
@@ -93,10 +99,10 @@ export class SpecReader {
 
   /** The token at the start of a string, or undefined if none is valid there. */
   firstToken(string: Uint8Array): { consumed: number; output: Uint8Array } | undefined {
-    const window = Buffer.allocUnsafe(WINDOW_BYTES).fill(this.padding);
+    const window = Buffer.allocUnsafe(WINDOW_BYTES).fill(this.padding ?? 0);
     window.set(string.subarray(0, WINDOW_BYTES));
     this.#text.set(window);
-    const consumed = this.#readChunk(1, 0);
+    const consumed = this.#readChunk(1, 0, string.length);
     if (consumed === 0 || consumed > string.length) return undefined;
     return { consumed, output: this.#output.slice(0, this.#outputAt[consumed]) };
   }
@@ -109,7 +115,8 @@ export class SpecReader {
     const grow = (bytes: number) => {
       if (written + bytes > output.length) output = Buffer.concat([output], 2 * (written + bytes));
     };
-    const paddedOutput = Buffer.concat(Array(WINDOW_BYTES / this.padding.length).fill(this.paddingOutput));
+    const { padding } = this;
+    const paddedOutput = Buffer.concat(Array(WINDOW_BYTES / unitOf(padding)).fill(this.paddingOutput));
 
     const valid = spans.map(({ start, end }) => {
       let at = start;
@@ -117,7 +124,7 @@ export class SpecReader {
         const length = Math.min(end - at, CHUNK_BYTES);
         this.#text.set(text.subarray(at, at + length + WINDOW_BYTES));
         this.#outputAt.fill(NO_BOUNDARY, 0, length + WINDOW_BYTES);
-        const reached = this.#readChunk(length, written);
+        const reached = this.#readChunk(length, written, end - at);
         // A token that needs padding to be whole is not valid, so its end is no boundary.
         outputAt.set(this.#outputAt.subarray(0, Math.min(reached, end - at) + 1), at);
         const bytes = this.#outputAt[reached] - written;
@@ -128,9 +135,13 @@ export class SpecReader {
         if (reached < length) return false;
       }
       if (at > end) return false;
+      if (!padding) {
+        outputAt[end] = written;
+        return true;
+      }
       grow(paddedOutput.length);
       output.set(paddedOutput, written);
-      for (; at < end + WINDOW_BYTES; at += this.padding.length) {
+      for (; at < end + WINDOW_BYTES; at += padding.length) {
         outputAt[at] = written;
         written += this.paddingOutput.length;
       }
@@ -139,18 +150,18 @@ export class SpecReader {
     return { ...batch, valid, outputAt, output: output.subarray(0, written) };
   }
 
-  readOne(string: Uint8Array): Reading {
+  readOne(string: InputString): Reading {
     return this.read(batchOf([string], this.padding));
   }
 
-  #readChunk(length: number, outputBefore: number): number {
+  #readChunk(length: number, outputBefore: number, stringEnd: number): number {
     try {
-      return this.#read(length, outputBefore);
+      return this.#read(length, outputBefore, stringEnd);
     } catch (error) {
       if (!(error instanceof WebAssembly.RuntimeError)) throw error;
       throw new UsageError(
         `oracle.ts fails on a token (${messageOf(error)}). It must keep a step's memory rules and fuel, consume ` +
-          `1 to ${WINDOW_BYTES} bytes, a multiple of the padding's length, and write at most ${OUTPUT_BYTES}.`,
+          `1 to ${WINDOW_BYTES} bytes, ${this.padding ? "a multiple of the padding's length" : "never more than `left`"}, and write at most ${OUTPUT_BYTES}.`,
       );
     }
   }

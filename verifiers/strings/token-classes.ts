@@ -1,3 +1,4 @@
+import { unitOf } from "./abi.js";
 import { NO_BOUNDARY, type Reading, type SpecReader } from "./spec-reader.js";
 
 /** Enough for a window of one class with no repeat, so that a step that scrambles a block shows it. */
@@ -42,7 +43,7 @@ export function tokenClasses(reader: SpecReader, workload: Reading): TokenClass[
       found.variants.push(...variants);
       found.edges.push(...variants.filter((_, byte) => isEdge(byte) || isExtreme(byte)));
     }
-    const unit = reader.padding.length;
+    const unit = unitOf(reader.padding);
     for (let cut = unit; cut < sample.length; cut += unit) {
       found.edges.push(sample.subarray(0, cut), sample.subarray(cut));
     }

@@ -1,5 +1,7 @@
+import type { Signature } from "../../../compilers/language.js";
 import { signatureTable } from "../../../compilers/languages.js";
 import { rulesOf } from "../../../rules/versions.js";
+import { MORE_LEFT, unitOf, WINDOW_BYTES } from "../../../verifiers/strings/abi.js";
 import type { Abi } from "../../../wasm/abi.js";
 import type { KindNotes } from "../kind.js";
 import { memoryTable } from "../memory-table.js";
@@ -8,25 +10,33 @@ import type { StringDefinition } from "./schema.js";
 import { LONGEST, SHORTEST } from "./workload.js";
 
 function signature(definition: StringDefinition): string {
-  const unit = paddingOf(definition).length;
+  const padding = paddingOf(definition);
+  const unit = unitOf(padding);
   const lengths = unit === 1 ? "" : ` Every string's length is a multiple of ${unit} bytes.`;
-  return `${signatureTable(
-    {
-      params: [
-        ["window", "input"],
-        ["out", "output"],
-      ],
-      result: "i32",
-    },
-    rulesOf(definition),
-  )}
+  const params: Signature["params"] = [
+    ["window", "input"],
+    ["out", "output"],
+  ];
+  if (!padding) params.push(["left", "u32"]);
+  const end = padding
+    ? {
+        window: `Past the string's end they are padding (\`hex:${definition.padding}\`, repeated).${lengths}`,
+        rule: "Treat padding like any other token. The harness takes its output off again.",
+      }
+    : {
+        window: `\`left\` is the number of bytes that remain, from 1 to ${WINDOW_BYTES}, or ${MORE_LEFT} if there are more.`,
+        rule: `Never consume more than \`left\` bytes. You may load those past the string's end, but they can be anything, and the
+  step must be right whatever they are. A token that the string's end cuts short is an error, unless the spec allows it
+  there. In \`jbench try\` and in counterexamples, \`hex:6162+ff\` is the string \`ab\` with \`ff\` repeated past its end.`,
+      };
+  return `${signatureTable({ params, result: "i32" }, rulesOf(definition))}
 
 The harness owns the loop over the string, and \`run\` is one step of it. Before each step, the next 64 bytes of input
-are at \`window\`. Past the string's end they are padding (\`hex:${definition.padding}\`, repeated).${lengths}
+are at \`window\`. ${end.window}
 
 - Consume one or more whole, valid tokens from the start of the window, as many as you like. Write their output at
   \`out\`, and return \`consumed | written << 8\`, both in bytes.
-- Treat padding like any other token. The harness takes its output off again.
+- ${end.rule}
 - Return a negative number for invalid input, but only if the window, read token by token, holds an error. A token
   that the window's end cuts short is no error. You may also stop before an error, and leave it to a later step.
 - Every step must be right by itself, even where a later error makes the whole string invalid.
@@ -54,6 +64,6 @@ export function notes(definition: StringDefinition, abi: Abi): KindNotes {
       `shuffled list of valid strings, 1 MiB in all, whose lengths are log-uniform from ${SHORTEST} to ${LONGEST.toLocaleString("en-US")} bytes. ` +
       "Its shares, by bytes:",
     proof: PROOF,
-    exampleInput: `hex:${definition.padding}`,
+    exampleInput: `hex:${definition.padding ?? "61626364"}`,
   };
 }

@@ -5,7 +5,7 @@ import { budgetOf, type StepProblem, type TokenSpec } from "../../../verifiers/p
 import { checkSpec, proveParts, proveStep } from "../../../verifiers/prover/prover.js";
 import { partsOf } from "../../../verifiers/prover/step-parts.js";
 import { Ways } from "../../../verifiers/prover/ways.js";
-import { batchOf } from "../../../verifiers/strings/batch.js";
+import { batchOf, type InputString } from "../../../verifiers/strings/batch.js";
 import { formatInput, type Notation, parseInput, readInput } from "../../../verifiers/strings/notation.js";
 import { OneStringJudge } from "../../../verifiers/strings/one-string.js";
 import { screenStrings } from "../../../verifiers/strings/screen-strings.js";
@@ -158,7 +158,7 @@ export class StringVerifier implements TaskVerifier {
     return { ...this.#spec, module: program.bytes, task: this.materials.label };
   }
 
-  #readAll(strings: readonly Uint8Array[]): Reading {
+  #readAll(strings: readonly InputString[]): Reading {
     return this.#reader.read(batchOf(strings, this.#spec.padding));
   }
 
@@ -169,7 +169,7 @@ export class StringVerifier implements TaskVerifier {
   }
 
   /** A counterexample is shown only once the plain loop has really failed on it here. */
-  #confirm(program: Program, suspect: Uint8Array): Counterexample {
+  #confirm(program: Program, suspect: InputString): Counterexample {
     const judge = new OneStringJudge(this.#reader, program);
     const string = judge.shorten(suspect);
     const { wrongAt, steps: _, ...answers } = judge.rule(string);

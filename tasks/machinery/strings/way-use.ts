@@ -1,6 +1,6 @@
 import { Meter } from "../../../cost-model/meter.js";
 import type { Ways } from "../../../verifiers/prover/ways.js";
-import { stepAbi, WINDOW_BYTES } from "../../../verifiers/strings/abi.js";
+import { leftOf, stepAbi, WINDOW_BYTES } from "../../../verifiers/strings/abi.js";
 import type { Reading } from "../../../verifiers/strings/spec-reader.js";
 import { asm } from "../../../wasm/assembler.js";
 import { GuardedProgram } from "../../../wasm/guarded-program.js";
@@ -22,10 +22,11 @@ export function useOfWays(program: Program, ways: Ways, workload: Reading, onlyC
   for (const { start, end, group } of workload.spans) {
     for (let at = start; at < end; ) {
       const bytes = workload.text.subarray(at, at + WINDOW_BYTES);
-      const { way, consumed } = watched(bytes);
+      const left = leftOf(end - at);
+      const { way, consumed } = watched(bytes, left);
       const counts = onlyClass === undefined || group === onlyClass;
       metered.input.set(bytes);
-      metered.call(window, counts ? way : uses.length);
+      metered.call(window, counts ? way : uses.length, left);
       if (counts) {
         uses[way].steps++;
         uses[way].bytes += Math.min(consumed, end - at);
@@ -44,7 +45,7 @@ export function useOfWays(program: Program, ways: Ways, workload: Reading, onlyC
 function watchingWays(
   program: Program,
   ways: Ways,
-): (bytes: Uint8Array) => { way: number; consumed: number } {
+): (bytes: Uint8Array, left: number) => { way: number; consumed: number } {
   const abi = stepAbi(program.rules);
   const branches = new Map(ways.all.map(({ at }) => [ways.body[at], at]));
   let noteAt = 0;
@@ -64,9 +65,9 @@ function watchingWays(
     },
   });
   const note = new Uint32Array(guarded.memory, noteAt, 2);
-  return (bytes) => {
+  return (bytes, left) => {
     guarded.input.set(bytes);
-    const outcome = guarded.call(abi.memory.input.start);
+    const outcome = guarded.call(abi.memory.input.start, 0, left);
     if ("fault" in outcome) throw new Error("A step that passed the screen failed on the workload.");
     return { way: ways.wayAfter(note[0], note[1]), consumed: outcome.result & 0xff };
   };

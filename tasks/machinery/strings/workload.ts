@@ -23,21 +23,29 @@ function drawLength(random: () => number): number {
   }
 }
 
-/** The most whole tokens that fit in `length` bytes, or the fewest that make the shortest string. */
+/**
+ * The longest valid string within `length` bytes, or else the shortest that is long enough. Without padding, it may
+ * end in a token that is valid only there.
+ */
 function cutAtToken(drawn: Uint8Array, length: number, reader: SpecReader, group: number): Uint8Array {
   const { outputAt } = reader.readOne(drawn);
   const isBoundary = (offset: number) => outputAt[offset] !== NO_BOUNDARY;
   const reached = outputAt.findLastIndex((_, offset) => isBoundary(offset));
-  if (reached < length) {
+  const canEndAt = reader.padding
+    ? isBoundary
+    : (end: number) => reader.readOne(drawn.subarray(0, end)).valid[0];
+  let end = length;
+  while (!canEndAt(end)) end--;
+  while (end <= drawn.length && (end < SHORTEST || !canEndAt(end))) end++;
+  if (reader.padding ? reached < length : end > drawn.length || end <= length - WINDOW_BYTES) {
     const rest = formatBytes(drawn.subarray(reached, reached + 16));
     throw new UsageError(
-      `draw(${group}, at, ${length}) in workload.ts wrote no valid token at byte ${reached}, where it has ${rest}. ` +
-        "It must write at least `length` bytes of whole, valid tokens.",
+      reached < length
+        ? `draw(${group}, at, ${length}) in workload.ts wrote no valid token at byte ${reached}, where it has ${rest}. ` +
+            "It must write at least `length` bytes of whole, valid tokens."
+        : `draw(${group}, at, ${length}) in workload.ts wrote no token that can end a string. Write one that ends at \`length\`, or just before.`,
     );
   }
-  let end = length;
-  while (!isBoundary(end)) end--;
-  while (end < SHORTEST || !isBoundary(end)) end++;
   return drawn.subarray(0, end);
 }
 
@@ -75,7 +83,7 @@ function growByOnePage(memory: WebAssembly.Memory): number {
   return memory.grow(1) * PAGE_BYTES;
 }
 
-export function workloadBatch(workload: Uint8Array, padding: Uint8Array): Batch {
+export function workloadBatch(workload: Uint8Array, padding?: Uint8Array): Batch {
   const strings: Uint8Array[] = [];
   const groups: number[] = [];
   for (let at = 0; at < workload.length; ) {

@@ -1,9 +1,7 @@
-// The spec of one token: the one that starts at `at`. It may read only that token's bytes, and none from
-// WINDOW_END on. It writes the token's output at `out`, and returns `consumed | written << 8`.
-const WINDOW_END: usize = 800;
+// The spec of one token: the one that starts at `at`, with `left` bytes to the string's end, or 65 if there are more.
+// It writes the token's output at `out`, and returns `consumed | written << 8`, with `consumed` at most `left`.
+// Only the token's own bytes may decide that, and whether it ends the string: a short last token consumes all of `left`.
 const INVALID = -1;
-// The window ends before the token does.
-const INCOMPLETE = -2;
 
 function digit(byte: i32): i32 {
   if (byte >= 0x30 && byte <= 0x39) return byte - 0x30;
@@ -12,13 +10,13 @@ function digit(byte: i32): i32 {
   return INVALID;
 }
 
-export function run(at: usize, out: usize): i32 {
+export function run(at: usize, out: usize, left: u32): i32 {
   const first = load<u8>(at);
   if (first !== 0x25) {
     store<u8>(out, first);
     return 1 | (1 << 8);
   }
-  if (at + 3 > WINDOW_END) return INCOMPLETE;
+  if (left < 3) return INVALID;
   const high = digit(load<u8>(at + 1));
   const low = digit(load<u8>(at + 2));
   if (high < 0 || low < 0) return INVALID;

@@ -4,7 +4,7 @@ declare function random(): u32;
 const DIGITS = "0123456789ABCDEF";
 
 // Writes at least `length` bytes of valid tokens at `at`, of the class with this index in task.json.
-// There is room for 60,000 bytes, and jbench cuts the string at the end of a token.
+// There is room for 60,000 bytes, and jbench keeps the longest valid string within `length`.
 export function draw(_classIndex: i32, at: usize, length: i32): void {
   for (const end = at + length; at < end; ) {
     if (random() % 12 === 0) {
