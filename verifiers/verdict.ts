@@ -24,7 +24,14 @@ export type Proof =
   | { verdict: "proven"; inputsChecked: number | null; method?: Method }
   | { verdict: "wrong"; counterexample: Counterexample }
   /** In the module's bytes, `position` is the instruction to blame, and `pathEnd` ends the path that it is on. */
-  | { verdict: "undecided"; reason: string; position?: number; pathEnd?: number };
+  | {
+      verdict: "undecided";
+      reason: string;
+      position?: number;
+      /** No lower tier can decide it. Absent where no budget would help. */
+      leastTier?: number;
+      pathEnd?: number;
+    };
 
 export interface Progress {
   done: number;

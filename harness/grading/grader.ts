@@ -177,7 +177,7 @@ export class Grader {
     }
     if (proof.verdict === "proven") return { ...screened, ...proof };
     if (proof.verdict === "wrong") return { ...failed(task, proof.verdict, moduleSha256), ...proof };
-    const nextTier = await nextTierOf(task, proof, tier);
+    const nextTier = nextTierOf(proof, tier);
     if (nextTier && options.escalate)
       return this.#proveScreened(task, module, screened, { ...options, tier: nextTier });
     const reason = await this.#withPlaces(proof, admitted(module, task.abi), options.source);

@@ -20,7 +20,7 @@ export async function checkGiven(
 ): Promise<{ certificate: Certificate } | { problem: string; isRefuted?: true }> {
   const { source, module } = givenOf(task);
   const verifier = await verifierFor(withoutGiven(task), null);
-  const outcome = await throughTiers(task, context, (atTier) => verifier.certify(module, atTier));
+  const outcome = await throughTiers(context, (atTier) => verifier.certify(module, atTier));
   if (outcome.verdict === "wrong")
     return { problem: disagreement(source.name, task.oracleFile, outcome.counterexample), isRefuted: true };
   if (outcome.verdict === "undecided") return { problem: outcome.reason };

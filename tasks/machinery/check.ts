@@ -162,9 +162,7 @@ class TaskChecks {
     if ("counterexample" in screening)
       return failed(disagreement(file, this.task.oracleFile, screening.counterexample));
     const proof = this.#provesQuickly
-      ? await throughTiers(this.task, this.context, (atTier) =>
-          this.verifier.prove(admission.program, atTier),
-        )
+      ? await throughTiers(this.context, (atTier) => this.verifier.prove(admission.program, atTier))
       : undefined;
     if (proof?.verdict === "wrong")
       return failed(disagreement(file, this.task.oracleFile, proof.counterexample));

@@ -16,7 +16,7 @@ const SEARCH_BITS = 17;
 export type SliceOutcome =
   | { verdict: "proven"; calls: number }
   | { verdict: "refuted"; input: Uint8Array }
-  | { verdict: "undecided"; reason: string; position?: number };
+  | { verdict: "undecided"; reason: string; position?: number; callsNeeded?: number };
 
 export interface SliceTask {
   /** Together they must cover every input. */
@@ -70,7 +70,7 @@ export async function proveBySlices(
   const reason =
     `The proof needs about 2^${Math.log2(calls).toFixed(1)} calls, and its budget is 2^${Math.log2(mostCalls)}. ` +
     `The dearest of its ${formatCount(cases.length)} cases is ${name}, where ${describe(widest, task)}`;
-  return { verdict: "undecided", reason, position: widest.position };
+  return { verdict: "undecided", reason, position: widest.position, callsNeeded: calls };
 }
 
 async function plansOf(

@@ -106,14 +106,19 @@ export class BlockVerifier implements TaskVerifier {
     if (sliced.verdict !== "undecided")
       return decided("slices", sliced.verdict === "refuted" ? sliced.input : undefined);
     if (inputBytes <= SWEPT_BYTES.atLast) return decided("sweep", await sweepBlocks(problem, context));
+    const { callsNeeded = Infinity, ...outcome } = sliced;
+    const undecided = {
+      ...outcome,
+      leastTier: MOST_CALLS.findIndex((most) => most >= callsNeeded) + 1 || undefined,
+    };
     // A task that lists cases is one for slices, and diagrams would only delay its verdict.
-    if (this.#definition.cases) return sliced;
+    if (this.#definition.cases) return undecided;
     const compared = await (await import("../../../verifiers/blocks/diagrams.js")).proveByDiagrams(
       problem,
       context,
     );
     if (compared.verdict === "undecided")
-      return { ...sliced, reason: `${sliced.reason} Decision diagrams could not decide it either.` };
+      return { ...undecided, reason: `${sliced.reason} Decision diagrams could not decide it either.` };
     return decided("diagrams", compared.verdict === "refuted" ? Uint8Array.from(compared.input) : undefined);
   }
 

@@ -150,6 +150,7 @@ export class StringVerifier implements TaskVerifier {
           reason: outcome.reason,
           position: outcome.position,
           pathEnd: outcome.pathEnd,
+          leastTier: 1,
         };
     }
   }
