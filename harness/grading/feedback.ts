@@ -1,9 +1,9 @@
 import { formatCost, formatCount, formatScore } from "../../base/format.js";
 import { idFrom } from "../../tasks/machinery/families/names.js";
 import { domainOf, kindOf } from "../../tasks/machinery/kinds.js";
-
 import type { Task } from "../../tasks/machinery/task.js";
 import type { Counterexample } from "../../verifiers/verdict.js";
+import type { Fault } from "../../wasm/fault.js";
 import { type Grade, type PassingGrade, passes } from "./grade-result.js";
 
 export function scoreLine({ task, taskVersion, score, cost, givenCost }: PassingGrade): string {
@@ -14,7 +14,13 @@ export function bytesLine({ bytes: { code, data, limit } }: PassingGrade): strin
   return `uses ${formatCount(code + data)} of ${formatCount(limit)} bytes: ${formatCount(code)} of code, ${formatCount(data)} of data`;
 }
 
-function detailRows({ firstDifference, failuresByClass }: Counterexample): string[][] {
+const MEMORY_RULES: Partial<Record<Fault["kind"], string>> = {
+  load: "The address is the load's first byte. None of its bytes may lie beside the input.",
+  store: "All of a store's bytes must lie in scratch, or in the output. Data and the input are read-only.",
+};
+
+function detailRows({ fault, firstDifference, failuresByClass }: Counterexample): string[][] {
+  const rule = fault && MEMORY_RULES[fault];
   const failing = failuresByClass?.filter(({ failed }) => failed > 0) ?? [];
   const counts = failing.map(
     ({ name, failed, of }) => `${name}: ${formatCount(failed)} of ${formatCount(of)} fail`,
@@ -22,6 +28,7 @@ function detailRows({ firstDifference, failuresByClass }: Counterexample): strin
   if (failuresByClass && failing.length < failuresByClass.length)
     counts.push(failing.length ? "the other classes pass" : "all of it passes");
   return [
+    ...(rule ? [["why", rule]] : []),
     ...(firstDifference ? [["differs", firstDifference]] : []),
     ...counts.map((count, n) => [n === 0 ? "workload" : "", count]),
   ];

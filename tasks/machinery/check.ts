@@ -89,9 +89,6 @@ class TaskChecks {
             `${file} builds to other bytes with ${toolchain}. The module frozen with ${pinned} stands.`,
           );
     }
-    const { oracleFile } = this.task;
-    const unused = ORACLE_FILES.find((file) => file !== oracleFile && this.#folder.has(file));
-    if (unused) return warning(`the oracle is ${oracleFile}, and ${unused} is not used. Keep one.`);
     return ok("each frozen module builds from its source");
   }
 
@@ -211,6 +208,10 @@ export async function* checkTask(
   grader: CheckGrader,
   context: ProofContext,
 ): AsyncGenerator<Finding> {
+  // This comes first, since the oracle that is not meant would fail the freezing.
+  const [oracle, unused] = ORACLE_FILES.filter((file) => folder.has(file));
+  if (unused)
+    yield { check: "sources", ...warning(`the oracle is ${oracle}, and ${unused} is not used. Keep one.`) };
   let task: Task | undefined;
   const pins = await findingOf("pins", async () => {
     const freeze = !isOfficialFolder(folder) && changedSources(folder, folder.stored(LOCK_FILE)).length > 0;
