@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
 import { sha256 } from "../../../base/hash.js";
 import { assembleWat } from "../../../compilers/wat/compile.js";
+import { RULES_2 } from "../../../rules/versions.js";
 import { readerOf, STRING_TASKS } from "../../../testing/string-tasks.js";
+import { stepAbi } from "../../../verifiers/strings/abi.js";
+import { SpecReader } from "../../../verifiers/strings/spec-reader.js";
 import { loadTask } from "../load.js";
 import { drawWorkload, WORKLOAD_BYTES, workloadBatch } from "./workload.js";
 
@@ -37,4 +40,20 @@ test("a workload that writes an invalid string is refused, with the place", asyn
   expect(() => drawWorkload(task.definition, module, readerOf(task))).toThrow(
     /workload.ts wrote no valid token at byte 3, where it has hex:22/,
   );
+});
+
+test("without padding, strings end in the token that the workload ends them with, and must have one", async () => {
+  // A zero is valid anywhere but at the end, and a one only there.
+  const spec = await assembleWat(`(module (memory 1) (func (export "run") (param i32 i32 i32) (result i32)
+    (select (i32.const 1) (i32.const -1) (i32.eq (i32.load8_u (local.get 0)) (i32.eq (local.get 2) (i32.const 1))))))`);
+  const reader = new SpecReader({ abi: stepAbi(RULES_2), spec });
+  const endingIn = async (byte) => {
+    const module =
+      await assembleWat(`(module (memory (export "memory") 1) (func (export "draw") (param i32 i32 i32)
+      (i32.store8 (i32.add (local.get 1) (i32.sub (local.get 2) (i32.const 1))) (i32.const ${byte}))))`);
+    return workloadBatch(drawWorkload({ classes: [{ share: 1 }] }, module, reader));
+  };
+  const { text, spans } = await endingIn(1);
+  expect(new Set(spans.map(({ end }) => text[end - 1]))).toEqual(new Set([1]));
+  await expect(endingIn(0)).rejects.toThrow("no token that can end a string");
 });
