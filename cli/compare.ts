@@ -4,6 +4,7 @@ import { TABLE_FORMATS } from "../curves/compare/exports.js";
 import { comparisonAsText } from "../curves/compare/text.js";
 import { curvesOf } from "../curves/contestants.js";
 import { findRuns } from "../curves/find-runs.js";
+import { withSiteNames } from "../curves/site/earlier-site.js";
 import { named, type RunOptions, withQuestions } from "./result-options.js";
 import { columns, printJson } from "./terminal.js";
 
@@ -21,7 +22,8 @@ export function define(command: Command): void {
     .option("--json", "print one JSON object")
     .action((paths: string[], options: Asked & RunOptions & Partial<Record<Format | "json", boolean>>) => {
       const results = findRuns(paths, options.from);
-      const comparison = compare(curvesOf(results.runs, named(options)), questionsFor(results, options));
+      const naming = withSiteNames(named(options), paths, results.runs);
+      const comparison = compare(curvesOf(results.runs, naming), questionsFor(results, options));
       const format = formats.find((name) => options[name]);
       if (options.json) printJson(comparison);
       else if (format) process.stdout.write(TABLE_FORMATS[format].write(comparison));

@@ -14,11 +14,17 @@ interface Options extends Omit<CurveOptions, "from">, RunOptions {
 
 const PIXELS: Record<string, number> = { px: 1, in: 96, cm: 96 / 2.54, mm: 96 / 25.4, pt: 96 / 72 };
 const MOST_PIXELS = 3000;
+/** No figure is so few pixels wide, so a smaller number lacks its unit. */
+const MOST_INCHES_OR_CM = 50;
 
 function size(text: string): Size {
   const [, ...parts] = /^([\d.]+)(px|in|cm|mm|pt)?(?:x([\d.]+)(px|in|cm|mm|pt)?)?$/.exec(text) ?? [];
   const width = Number(parts[0]) * PIXELS[parts[1] ?? parts[3] ?? "px"];
   const height = parts[2] === undefined ? undefined : Number(parts[2]) * PIXELS[parts[3] ?? parts[1] ?? "px"];
+  if (width > 0 && width < MOST_INCHES_OR_CM && !parts[1] && !parts[3])
+    throw new InvalidArgumentError(
+      `Without a unit that is in pixels. Add one, as in ${text}in or ${text}cm.`,
+    );
   if ([width, height ?? 1].every((pixels) => pixels > 0 && pixels <= MOST_PIXELS)) return { width, height };
   throw new InvalidArgumentError(
     `Give a size such as 800x500, 3.3in or 8.5x7cm, up to ${MOST_PIXELS} pixels.`,

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { formatCost, formatDuration, formatScore } from "../base/format.js";
+import { refuseFolderOfRuns } from "../curves/find-runs.js";
 import { isRunFolder } from "../harness/run/folder.js";
 import { type Run, readRun } from "../harness/run/read-run.js";
 import { bestOf, bestProvenOf, doubtAboutBest, History, type Version } from "../harness/workspace/history.js";
@@ -17,7 +18,16 @@ export function define(command: Command): void {
 
 function history(path: string | undefined, options: { json?: boolean }): void {
   if (isRunFolder(path ?? ".")) historyOfRun(readRun(path ?? "."), options);
-  else historyOfWorkspace(workspaceAt(path), options);
+  else historyOfWorkspace(workspaceOrAdvice(path), options);
+}
+
+function workspaceOrAdvice(path: string | undefined): Workspace {
+  try {
+    return workspaceAt(path);
+  } catch (error) {
+    if (path !== undefined) refuseFolderOfRuns(path);
+    throw error;
+  }
 }
 
 function historyOfRun(run: Run, options: { json?: boolean }): void {

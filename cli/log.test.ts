@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { expect, it } from "vitest";
 import { jbench, temporaryFolder } from "../testing/cli.js";
 import { makeRun } from "../testing/make-run.js";
@@ -19,10 +20,10 @@ it("shows a run's transcript, and keeps terminal codes text", async () => {
   expect(status).toBe(0);
   expect(stdout.split("\n").filter(Boolean)).toEqual([
     "[1.0 s] message",
-    "  Before.\\x1b[2J",
+    "  Before.\\u{1b}[2J",
     "  [9.0 s] submission 9",
     "[2.0 s] submission 1: solution.ts, proven, +1.0000, the best so far",
-    "[3.0 s] command Edit\\x1b[2J",
+    "[3.0 s] command Edit\\u{1b}[2J",
     "  Between.",
     "[4.0 s] submission 2: solution.ts, wrong",
     "[4.0 s] note",
@@ -41,4 +42,16 @@ it("lists and compares a run's submissions", async () => {
     status: 2,
     stderr: expect.stringContaining("no submission 7"),
   });
+});
+
+it("tells a folder of runs, and one that does not exist, from a run", async () => {
+  const runs = temporaryFolder();
+  makeRun(join(runs, "first"), {});
+  for (const command of ["history", "log"]) {
+    expect(await jbench([command, runs])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(`such as ${join(runs, "first")}`),
+    });
+  }
+  expect((await jbench(["log", join(runs, "typo")])).stderr).toContain("does not exist");
 });

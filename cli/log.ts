@@ -1,10 +1,14 @@
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { styleText } from "node:util";
 import type { Command } from "commander";
+import { UsageError } from "../base/errors.js";
 import { formatDuration, formatScore } from "../base/format.js";
+import { refuseFolderOfRuns } from "../curves/find-runs.js";
+import { visible } from "../curves/labels.js";
+import { isRunFolder } from "../harness/run/folder.js";
 import { type Run, readRun } from "../harness/run/read-run.js";
 import { readTranscript, type TranscriptEntry } from "../harness/run/read-transcript.js";
-import { inert } from "./terminal.js";
 
 type Style = Parameters<typeof styleText>[0];
 
@@ -43,15 +47,14 @@ function show(run: Run, { kind, seconds, text, tool, subagent, submission }: Tra
     tool,
     submission && `${submission}: ${outcomeOf(run, submission)}`,
   ];
-  const heading = inert(`[${time}] ${words.filter(Boolean).join(" ")}`).replaceAll("\n", " ");
-  const body =
-    submission || !text.trim()
-      ? ""
-      : `${inert(text.replaceAll("\r\n", "\n").trimEnd()).replace(/^/gm, "  ")}\n`;
+  const heading = visible(`[${time}] ${words.filter(Boolean).join(" ")}`).replaceAll("\n", " ");
+  const body = submission || !text.trim() ? "" : `${visible(text.trimEnd()).replace(/^/gm, "  ")}\n`;
   return `${process.stdout.isTTY && process.stdout.hasColors() ? styleText(STYLES[kind], heading) : heading}\n${body}\n`;
 }
 
 async function log(folder: string, { json = false }): Promise<void> {
+  if (!existsSync(folder)) throw new UsageError(`${folder} does not exist. Give the folder of a run.`);
+  if (!isRunFolder(folder)) refuseFolderOfRuns(folder);
   const run = readRun(folder);
   for (const entry of readTranscript(run)) {
     if (process.stdout.write(json ? `${JSON.stringify({ schema: 1, ...entry })}\n` : show(run, entry)))

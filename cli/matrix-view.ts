@@ -31,7 +31,7 @@ export function tally(cells: readonly Cell[]): string {
 }
 
 export function describeForecast(
-  { runs, agentHours, hours, costUsd }: Forecast,
+  { runs, agentHours, hours, costUsd, uncappedCostUsd }: Forecast,
   concurrency: number,
   unpriced: string[],
 ): string {
@@ -44,11 +44,16 @@ export function describeForecast(
     costUsd === null
       ? 'Nothing limits the cost: set "maxTotalCost".'
       : `At most ${formatCost(costUsd)}, and the last call of each run that a limit stops.`;
+  const need = uncappedCostUsd === null ? "more" : formatCost(uncappedCostUsd);
+  const shortfall =
+    costUsd !== null && costUsd < (uncappedCostUsd ?? Infinity)
+      ? [`The runs could need ${need}, so the cap on the total may leave some unfinished.`]
+      : [];
   const doubt =
     costUsd !== null && unpriced.length > 0
       ? [`That holds for ${unpriced.join(", ")} only if the agent reports its cost: add "prices".`]
       : [];
-  return inert([`Still to run: ${runs}.`, time, cost, ...doubt].join("\n"));
+  return inert([`Still to run: ${runs}.`, time, cost, ...doubt, ...shortfall].join("\n"));
 }
 
 export function printMatrix(cells: readonly Cell[]): void {

@@ -1,12 +1,15 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { UsageError } from "../base/errors.js";
+import { shellWord } from "../base/format.js";
 import { isMatrixFolder, type Matrix, readMatrix } from "../harness/matrix/plan.js";
 import { isRunFolder } from "../harness/run/folder.js";
 import { readRun } from "../harness/run/read-run.js";
 import type { NamedRun } from "./curve-of-run.js";
 import { compareNames, groupBy } from "./group.js";
+import { plural } from "./labels.js";
 import { requireOrdinaryMatrix, requireOrdinaryRun } from "./ordinary-files.js";
+import { isSiteFolder } from "./site/manifest.js";
 import { readSubmitter } from "./submitter.js";
 
 export interface Results {
@@ -46,13 +49,33 @@ export function findRuns(paths: readonly string[], from: readonly Submitted[] = 
 
 function foldersAt(path: string): string[] {
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isDirectory()) {
-    throw new UsageError(`${path} ${stats ? "is a file" : "does not exist"}. Give the folder of a run.`);
-  }
+  if (!stats) throw new UsageError(`${path} does not exist. Give the folder of a run.`);
+  if (!stats.isDirectory()) throw new UsageError(`${path} is a file. ${adviceAbove(path, MAX_DEPTH)}`);
   const folders = search(path, MAX_DEPTH, new Map());
   if (folders.some(isRunFolder)) return folders;
   throw new UsageError(
     `${path} holds no run. Give a folder made by \`jbench run\`, \`matrix\` or \`publish\`.`,
+  );
+}
+
+function adviceAbove(path: string, depth: number): string {
+  const folder = dirname(path);
+  if (isRunFolder(folder)) return `Give the run's folder: ${folder}`;
+  if (isSiteFolder(folder)) return `Give the site's folder: ${folder}`;
+  return depth > 0 ? adviceAbove(folder, depth - 1) : "Give the folder of a run.";
+}
+
+/** Of every run at or under a folder, copies too. */
+export function runFoldersAt(folder: string): string[] {
+  return search(folder, MAX_DEPTH, new Map()).filter(isRunFolder);
+}
+
+/** For a command that takes one run, and was given a path that is none. */
+export function refuseFolderOfRuns(path: string): void {
+  const runs = statSync(path, { throwIfNoEntry: false })?.isDirectory() ? runFoldersAt(path) : [];
+  if (runs.length === 0) return;
+  throw new UsageError(
+    `${path} is not a run, but holds ${plural(runs.length, "run")}. Give one, such as ${runs[0]}, or see all with \`jbench compare ${shellWord(path)}\`.`,
   );
 }
 

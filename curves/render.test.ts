@@ -183,6 +183,11 @@ test("--size gives the whole figure's size, or says what it needs", async () => 
     /Give --size a height of at least \d+/,
   );
   expect((await jbench(["curve", folder, "--out", file, "--size", "wide"])).status).toBe(2);
+  expect((await jbench(["curve", folder, "--out", file, "--size", "3.3"])).stderr).toContain(
+    "3.3in or 3.3cm",
+  );
+  const two = readCurves([folderOfRuns({ paid, other: runWith([1]) })]);
+  await expect(FORMATS.svg(two, { size: { width: 336, height: 300 } })).rejects.toThrow("or add --mean");
 });
 
 test("a coarse drawing never shows a score early, and ends at the best", () => {
@@ -240,6 +245,8 @@ test("--out writes a PNG in which the text is drawn", async () => {
   const png = readFileSync(file);
   expect(png.toString("latin1", 1, 4)).toBe("PNG");
   expect(png.readUInt32BE(16)).toBe(2424);
+  const pixelsPerInch = png.readUInt32BE(png.indexOf("pHYs") + 4) * 0.0254;
+  expect(pixelsPerInch).toBeCloseTo(3 * 96, 1);
   expect(png.equals(await FORMATS.png(readCurves([folder]), { title: "Two" }))).toBe(false);
 });
 

@@ -11,6 +11,7 @@ import { drawInTerminal } from "./formats/terminal.js";
 import { oneLine } from "./labels.js";
 import { placesOf } from "./palette.js";
 import { meanPanelsOf, type Panel, panelsOf, requireAmounts } from "./series.js";
+import { withSiteNames } from "./site/earlier-site.js";
 
 export interface CurveOptions extends Naming {
   from?: Submitted[];
@@ -39,6 +40,7 @@ async function svg(curves: readonly Curve[], options: CurveOptions): Promise<str
   return drawSvg(panels(curves, options), {
     title: options.title && oneLine(options.title),
     size: options.size,
+    isMean: options.mean,
   });
 }
 
@@ -61,7 +63,8 @@ export function formatOfFile(path: string): Format {
 }
 
 export function readCurves(paths: readonly string[], options: CurveOptions = {}): Curve[] {
-  return curvesOf(findRuns(paths, options.from).runs, options);
+  const { runs } = findRuns(paths, options.from);
+  return curvesOf(runs, withSiteNames(options, paths, runs));
 }
 
 /** The curves of the runs in some folders, as text that suits standard output. */

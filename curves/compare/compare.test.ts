@@ -187,7 +187,7 @@ test("a run that joins a matrix's row unannounced draws a warning", async () => 
 test("one sentence says who leads, by how much, and whether that is beyond chance", () => {
   const lead = (runs) => compared(folderOfRuns(runs)).text.split("\n")[1];
   expect(lead({ ...repeats("a", "expf", [1.5]), ...repeats("b", "expf", [0.5]) })).toBe(
-    "On expf@1, a (basic) leads b (basic) by 1.000, or 100 % in speed, but fewer than 3 runs a task cannot rule out chance.",
+    "On expf@1, a (basic) leads b (basic) by 1.000, or 100 % in counted speed, but fewer than 3 runs a task cannot rule out chance.",
   );
   expect(lead({ ...repeats("a", "expf", [1]), ...repeats("b", "expf", [1]) })).toContain("are level.");
   expect(lead(repeats("a", "expf", [1]))).toContain("scores +1.000, and nobody else");
@@ -246,4 +246,37 @@ test("the command takes times with units, and refuses others", async () => {
   const { stdout } = await jbench(["compare", folder, "--at", "90s,1h", "--reach", "0.25"]);
   expect(stdout).toMatch(/At 1 min 30 s +At 1 h +Time to \+0.25.*\n.*\+0.100 +\+0.400 +2.0 min/);
   expect((await jbench(["compare", folder, "--at", "soon"])).status).toBe(2);
+});
+
+test("equal scores share a rank, and all who lead are called level", () => {
+  const runs = ["a", "b", "c", "d"].map((model) => repeats(model, "expf", [model === "d" ? 0 : 1]));
+  const comparison = compared(folderOfRuns(Object.assign({}, ...runs)));
+  expect(comparison.text).toContain("a (basic) and 2 others are level.");
+  expect(comparison.text.match(/^#\d/gm)).toEqual(["#1", "#1", "#1", "#4"]);
+  expect(comparison.text).toContain("#4: too few runs to compare with #1\n");
+  expect(TABLE_FORMATS.csv.write(comparison).match(/(?<=expf@1,)\d/g)).toEqual(["1", "1", "1", "4"]);
+});
+
+test("the table of models and tasks comes first in each format, and fills nothing in", () => {
+  const comparison = compared(
+    folderOfRuns({
+      ...repeats("b", "expf", [1]),
+      ...repeats("b", "int-print", [2]),
+      ...repeats("a_", "expf", [9]),
+    }),
+  );
+  const { csv, markdown, latex } = TABLE_FORMATS;
+  expect(markdown.write(comparison).match(/^\|.*/gm).slice(0, 4)).toEqual([
+    "| Model and agent | Mean | expf@1 | int-print@1 |",
+    "| --- | --: | --: | --: |",
+    "| basic · b | +1.500 | +1.000 | +2.000 |",
+    "| basic · a\\_ | none | +9.000 | none |",
+  ]);
+  expect(latex.write(comparison).split("\\end{tabular}")[0]).toContain(
+    String.raw`a\_ & none & +9.000 & none \\`,
+  );
+  expect(csv.write(comparison)).toMatch(/^.*,expf@1,int-print@1\r\n.*,1,2\r\n.*,9,\r\n/);
+  expect(csv.writeByTask(comparison.lanes[0])).toBe(
+    "name,mean,meanLow,meanHigh,expf@1,int-print@1\r\nbasic · b,1.5,,,1,2\r\nbasic · a_,,,,9,\r\n",
+  );
 });

@@ -4,7 +4,7 @@ import { type Contestant, oneLine, plural, taskLabel } from "../labels.js";
 import { type Difference, MIN_RUNS } from "../statistics.js";
 import type { LaneComparison } from "./compare.js";
 import type { Questions } from "./measures.js";
-import type { Row, Table } from "./table.js";
+import { type Row, rankOf, type Table } from "./table.js";
 
 /** The table that a lane is judged by: its mean, or else its one task on which a run counts. */
 export function leadTable({ suite, tasks }: LaneComparison): Table {
@@ -37,16 +37,19 @@ export function describeGap(above: Row, below: Row, gap: Difference): string {
   const amount =
     size < 0.0005
       ? "less than 0.001"
-      : `${size.toFixed(3)}, or ${percent.toFixed(percent < 9.95 ? 1 : 0)} % in speed`;
+      : `${size.toFixed(3)}, or ${percent.toFixed(percent < 9.95 ? 1 : 0)} % in counted speed`;
   return `${first} leads ${second} by ${amount}, ${CHANCE_WORDS[gap.verdict]}`;
 }
 
 /** One sentence: who leads, by how much, and whether that is beyond chance. */
 export function describeLead(lane: LaneComparison, { headlineSeconds }: Questions): string {
-  const { tasks, rows } = leadTable(lane);
+  const table = leadTable(lane);
+  const { tasks, rows } = table;
   const [first, second] = rows;
   const where = tasks.length > 1 ? `Over ${plural(tasks.length, "task")}` : `On ${taskLabel(tasks[0])}`;
   const scope = `${where}${headlineSeconds === null ? "" : ` at ${formatRoundTime(headlineSeconds)}`}`;
+  const leaders = rows.filter((row) => rankOf(row, table) === 1).length;
+  if (leaders > 2) return `${scope}, ${nameOf(first)} and ${leaders - 1} others are level.`;
   if (second?.against.length > 0) return `${scope}, ${describeGap(first, second, second.against[0])}.`;
   const score = first.measures?.score;
   if (!score) return `${scope}, nobody has a score that counts.`;

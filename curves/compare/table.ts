@@ -26,7 +26,8 @@ export function tableOf(runsByTask: readonly (readonly Curve[])[], questions: Qu
   const ranked = groupBy(runsByTask.flat(), contestantKey)
     .map((curves) => rowOf(curves, tasks, questions))
     .sort(
-      ({ row: a }, { row: b }) => rankOf(b) - rankOf(a) || compareText(contestantKey(a), contestantKey(b)),
+      ({ row: a }, { row: b }) =>
+        sortKeyOf(b) - sortKeyOf(a) || compareText(contestantKey(a), contestantKey(b)),
     );
   for (const [index, { row, samples }] of ranked.entries()) {
     if (index === 0 || !samples) continue;
@@ -38,7 +39,12 @@ export function tableOf(runsByTask: readonly (readonly Curve[])[], questions: Qu
   return { tasks, rows: ranked.map(({ row }) => row) };
 }
 
-function rankOf(row: Row): number {
+/** Equal scores share a rank, as in 1, 1, 3. Null for a row without a score. */
+export function rankOf(row: Row, { rows }: Table): number | null {
+  return row.measures?.score ? rows.findIndex((other) => sortKeyOf(other) === sortKeyOf(row)) + 1 : null;
+}
+
+function sortKeyOf(row: Row): number {
   return row.measures?.score?.mean ?? -Number.MAX_VALUE;
 }
 

@@ -4,7 +4,7 @@ import type { Comparison } from "./compare.js";
 import { titledTables } from "./exports.js";
 import { describeLead, leadTable } from "./lead.js";
 import type { Questions } from "./measures.js";
-import type { Table } from "./table.js";
+import { rankOf, type Table } from "./table.js";
 import {
   columnsOf,
   describeDifferences,
@@ -40,11 +40,11 @@ export function comparisonAsText({ questions, lanes, uncounted }: Comparison, la
 
 function tableAsText(title: string, table: Table, questions: Questions, layout: Layout): string {
   const columns = columnsOf(questions, table);
-  const rows = table.rows.map((row, index) => {
+  const rows = table.rows.map((row) => {
     const { measures } = row;
     const figures = [runsFigure(row), ...(measures ? columns.map(({ figure }) => figure(measures)) : [])];
     return [
-      `${measures?.score ? `#${index + 1}` : "  "} ${contestantLabel(row)}`,
+      `${measures?.score ? `#${rankOf(row, table)}` : "  "} ${contestantLabel(row)}`,
       ...figures.map((figure) => figure.join(" ").trim()),
     ];
   });
@@ -56,18 +56,23 @@ function tableAsText(title: string, table: Table, questions: Questions, layout: 
       ? lines[i]
       : `${lines[i].padEnd(header.indexOf(columns[0].title))}${describeMissing(row, table)}`,
   );
-  const differences = table.rows.flatMap((row, index) =>
-    row.against.length > 0 ? `   #${index + 1}: ${describeDifferences(row, { sizes: true })}` : [],
-  );
+  const differences = table.rows.flatMap((row) => {
+    if (row.against.length === 0) return [];
+    const rank = rankOf(row, table);
+    const isShared = table.rows.some((other) => other !== row && rankOf(other, table) === rank);
+    const who = isShared ? `#${rank} ${contestantLabel(row)}` : `#${rank}`;
+    return `   ${who}: ${describeDifferences(row, table, { sizes: true })}`;
+  });
   return [header, ...explained, ...differences].join("\n");
 }
 
 /** Cheapest first. Nothing, unless two rows have both a score and a cost. */
-function scoreAgainstDollars({ rows }: Table, layout: Layout): string[] {
+function scoreAgainstDollars(table: Table, layout: Layout): string[] {
+  const { rows } = table;
   const priced = rows
     .flatMap(({ measures, ...row }, index) =>
       measures?.score && measures.costUsd !== null
-        ? [{ row, rank: index + 1, score: measures.score, dollars: measures.costUsd }]
+        ? [{ row, rank: rankOf(rows[index], table), score: measures.score, dollars: measures.costUsd }]
         : [],
     )
     .sort((a, b) => a.dollars - b.dollars);

@@ -7,7 +7,7 @@ import { oneLine, plural, shorten } from "../labels.js";
 import { type Estimate, MIN_RUNS } from "../statistics.js";
 import type { LaneComparison, SettingDifference } from "./compare.js";
 import type { Measures, Questions } from "./measures.js";
-import type { Row, Table } from "./table.js";
+import { type Row, rankOf, type Table } from "./table.js";
 
 // The terminal and the site say the same things, in the words of this file.
 
@@ -24,7 +24,7 @@ const LISTED = 3;
 
 export const HOW_TO_READ =
   `Figures are means with 95 % intervals, given from ${MIN_RUNS} runs a task. Tokens and dollars are those of a whole run. ` +
-  'Times leave out rate-limit waits. "Below #1" means that the gap to the first row is beyond chance. ' +
+  'Times leave out rate-limit waits, and are given only if every run got there. "Below #1" means that the gap to the first row is beyond chance. ' +
   `A run has levelled off if it gained under ${LEVEL_GAIN} in the last third of its time.`;
 
 export function scoreFigure(score: Pick<Estimate, "mean" | "interval"> | null): Figure {
@@ -43,7 +43,7 @@ function briefTime(seconds: number): string {
 }
 
 function reachFigure({ reachedRuns, seconds }: Measures["reach"][number], runs: number): Figure {
-  if (!seconds) return [reachedRuns === 0 ? "never" : `${reachedRuns} of ${runs} runs`, ""];
+  if (!seconds) return reachedRuns === 0 ? ["never", ""] : [`${reachedRuns} of ${runs}`, "got there"];
   const { mean, interval } = seconds;
   return [briefTime(mean), interval ? `(${briefTime(interval.low)} to ${briefTime(interval.high)})` : ""];
 }
@@ -117,10 +117,13 @@ const VERDICT_WORDS = {
 };
 
 /** How a row stands to others, which are named by their ranks. With `sizes`, each gap follows in brackets. */
-export function describeDifferences({ against }: Row, { sizes = false } = {}): string {
+export function describeDifferences({ against }: Row, table: Table, { sizes = false } = {}): string {
+  const rank = (gap: Row["against"][number]) => rankOf(table.rows[gap.row], table);
+  // Where the row above ties with the first, "#1" stands for the first alone.
+  const distinct = against.filter((gap, index) => index === 0 || rank(gap) !== rank(against[0]));
   const rival = (gap: Row["against"][number]) =>
-    `#${gap.row + 1}${sizes && gap.interval ? ` [${scoreFigure(gap).join(" ")}]` : ""}`;
-  return groupBy(against, (gap) => gap.verdict)
+    `#${rank(gap)}${sizes && gap.interval ? ` [${scoreFigure(gap).join(" ")}]` : ""}`;
+  return groupBy(distinct, (gap) => gap.verdict)
     .map((gaps) => `${VERDICT_WORDS[gaps[0].verdict]} ${gaps.map(rival).join(", ")}`)
     .join("; ");
 }

@@ -123,7 +123,7 @@ function describeRuns({ series }: Panel): string {
 /** One figure with a chart for each panel, on white, that needs no other file. */
 export function drawSvg(
   panels: readonly Panel[],
-  { title, size }: { title?: string; size?: Size } = {},
+  { title, size, isMean }: { title?: string; size?: Size; isMean?: boolean } = {},
 ): string {
   const width = Math.round(size?.width ?? (panels.length === 1 ? 808 : 1192));
   const padding = width < 500 ? 6 : 24;
@@ -170,7 +170,13 @@ export function drawSvg(
       inner < LEAST_CHART.width
         ? `a width of at least ${LEAST_CHART.width + 2 * padding}`
         : `a height of at least ${textHeight + rows * LEAST_CHART.height}`;
-    throw new UsageError(`The figure and its legend do not fit in that size. Give --size ${least} pixels.`);
+    const fewer =
+      inner >= LEAST_CHART.width && panels.length > 1 && !isMean
+        ? `, or add --mean to draw the mean in place of ${panels.length} charts`
+        : "";
+    throw new UsageError(
+      `The figure and its legend do not fit in that size. Give --size ${least} pixels${fewer}.`,
+    );
   }
   const figure = layOut(chartHeight, true);
   const height = Math.round(figure.height);

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { prettyJson } from "../../base/files.js";
 import { manifest, packageFile } from "../../base/package.js";
 import { LANGUAGES } from "../../compilers/languages.js";
+import { hasTasks } from "../compare/by-task.js";
 import { TABLE_FORMATS } from "../compare/exports.js";
 import { curvesAsCsv, panelsAsCsv } from "../formats/csv.js";
 import { svgToPng } from "../formats/png.js";
@@ -9,7 +10,7 @@ import { drawSvg } from "../formats/svg.js";
 import { libraryFile } from "../library-file.js";
 import { OTHER_STYLE, SERIES_STYLES } from "../palette.js";
 import type { RunDetails } from "./copy-run.js";
-import { type Figure, leadFigures, runFigure, tablesPath, taskFigures } from "./figures.js";
+import { byTaskPath, type Figure, leadFigures, runFigure, tablesPath, taskFigures } from "./figures.js";
 import { SITE_FILES } from "./manifest.js";
 import { dataPage, methodPage } from "./pages/about.js";
 import { frontPage } from "./pages/front.js";
@@ -65,8 +66,9 @@ export async function* derivedFiles(site: Site): AsyncGenerator<File> {
   for (const task of site.tasks) yield [`${task.path}.html`, taskPage(site, task)];
   const { questions, lanes } = site.comparison;
   for (const lane of lanes) {
-    for (const { extension, write } of Object.values(TABLE_FORMATS)) {
+    for (const { extension, write, writeByTask } of Object.values(TABLE_FORMATS)) {
       yield [`${tablesPath(lane)}.${extension}`, write({ questions, lanes: [lane] })];
+      if (hasTasks(lane)) yield [`${byTaskPath(lane)}.${extension}`, writeByTask(lane, questions)];
     }
     for (const table of lane.tasks) yield* figureFiles(taskFigures(site, lane, table));
   }

@@ -5,6 +5,7 @@ import { UsageError } from "../../base/errors.js";
 import { shellWord } from "../../base/format.js";
 import { RUN_FILES } from "../../harness/run/folder.js";
 import { DamageError, parseStored, readIfPresent } from "../../harness/run/stored-json.js";
+import { isNameOf, type Naming } from "../contestants.js";
 import type { NamedRun } from "../curve-of-run.js";
 import { compareNames } from "../group.js";
 import { plural } from "../labels.js";
@@ -22,6 +23,21 @@ export function manifestAt(folder: string): Manifest | undefined {
     if (error instanceof DamageError) return undefined;
     throw error;
   }
+}
+
+/** A site's display names, but for those that fit none of the runs. */
+export function keptNames(site: Manifest | undefined, runs: readonly NamedRun[]): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(site?.names ?? {}).filter(([key]) =>
+      runs.some((run) => isNameOf(key, run.config.settings)),
+    ),
+  );
+}
+
+/** Adds the display names of the sites among `paths`. Those of `naming` win, and then the first site's. */
+export function withSiteNames(naming: Naming, paths: readonly string[], runs: readonly NamedRun[]): Naming {
+  const kept = paths.map((path) => keptNames(manifestAt(path), runs)).reverse();
+  return { ...naming, names: Object.assign({}, ...kept, naming.names) };
 }
 
 function idAt(path: string): string | undefined {

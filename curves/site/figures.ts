@@ -110,3 +110,8 @@ export function runFigure(site: Site, { curve }: SiteRun): Figure {
 export function tablesPath({ lane }: LaneComparison): string {
   return `assets/tables/${slug(lane)}`;
 }
+
+/** Likewise, of its table of models and tasks. */
+export function byTaskPath(lane: LaneComparison): string {
+  return `${tablesPath(lane)}--by-task`;
+}

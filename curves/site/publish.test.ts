@@ -7,6 +7,7 @@ import {
   readdirSync,
   readFileSync,
   rmSync,
+  symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
@@ -18,6 +19,7 @@ import { stateReason } from "../../harness/matrix/plan.js";
 import { jbench, temporaryFolder } from "../../testing/cli.js";
 import { folderOfRuns, matrixOf, runWith } from "../../testing/made-up-results.js";
 import { filesUnder } from "../ordinary-files.js";
+import { readCurves } from "../render.js";
 import { readManifest } from "./manifest.js";
 import { publish } from "./publish.js";
 import { SUBMISSIONS_WORTH_THREADS } from "./write-site.js";
@@ -68,6 +70,28 @@ test("the same runs give the same site, in any order and from the site's own dat
   expect(runs).toBe(2);
   expect((await publish([b, a], newSite())).digest).toBe(digest);
   expect((await publish([site], site)).digest).toBe(digest);
+});
+
+test("a site is never written among raw runs", async () => {
+  const [runs, link] = [folderOfRuns({ run: runWith([0.1]) }), newSite()];
+  symlinkSync(runs, link);
+  for (const out of [runs, join(runs, "run"), link]) {
+    await expect(publish([runs], out)).rejects.toThrow("are private");
+  }
+  expect(readdirSync(runs)).toEqual(["run"]);
+  const site = join(runs, "ru");
+  await publish([runs], site);
+  cpSync(join(runs, "run"), join(site, "raw"), { recursive: true });
+  await expect(publish([site], site)).rejects.toThrow(join(site, "raw"));
+});
+
+test("curve and compare keep a site's display names, and name its folder when given a page", async () => {
+  const site = newSite();
+  await publish([folderOfRuns({ run: runWith([0.1], "a") })], site, { names: { a: "Shown" } });
+  expect(readCurves([site])[0].displayName).toBe("Shown");
+  expect(readCurves([site], { names: { a: "Other" } })[0].displayName).toBe("Other");
+  expect((await jbench(["compare", site])).stdout).toContain("#1 Shown");
+  expect((await jbench(["audit", join(site, "runs/run.html")])).stderr).toContain(`site's folder: ${site}\n`);
 });
 
 test("a large site is copied on threads, under the same guards", async () => {

@@ -1,12 +1,12 @@
 import { UsageError } from "../../base/errors.js";
 import { secretsInEnvironment } from "../../harness/agent/secrets.js";
 import type { Asked } from "../compare/compare.js";
-import { isNameOf, type Naming } from "../contestants.js";
+import type { Naming } from "../contestants.js";
 import { findRuns, type Submitted } from "../find-runs.js";
 import { checkCompleteness } from "./completeness.js";
-import { droppedRuns, manifestAt, refuseToDrop } from "./earlier-site.js";
+import { droppedRuns, keptNames, manifestAt, refuseToDrop } from "./earlier-site.js";
 import { beatenTasks, siteOf } from "./site.js";
-import { staged } from "./staging.js";
+import { refuseRawRunsIn, staged } from "./staging.js";
 import { writeSite } from "./write-site.js";
 
 export interface PublishOptions extends Asked, Naming {
@@ -55,6 +55,7 @@ export async function publish(
   }: PublishOptions = {},
 ): Promise<Publication> {
   const found = findRuns(paths, from);
+  refuseRawRunsIn(out, [...paths, ...(from ?? []).map(([, path]) => path)]);
   const { runs, missing, gaps } = checkCompleteness(found);
   if (runs.length === 0) gaps.push("None of the runs is complete.");
   if (gaps.length > 0) {
@@ -65,12 +66,9 @@ export async function publish(
   const dropped = replaced ? droppedRuns(out, replaced, runs) : [];
   if (dropped.length > 0 && !replace) refuseToDrop(out, dropped);
   const earlier = replaced ?? paths.map(manifestAt).find(Boolean);
-  const keptNames = Object.entries(earlier?.names ?? {}).filter(([key]) =>
-    runs.some((run) => isNameOf(key, run.config.settings)),
-  );
   const site = siteOf({ ...found, runs }, missing, {
     title: title ?? earlier?.title ?? "jbench results",
-    names: { ...Object.fromEntries(keptNames), ...names },
+    names: { ...keptNames(earlier, runs), ...names },
     ...{ pool, transcripts, at, reach },
   });
   const knownKeys = secretsInEnvironment();

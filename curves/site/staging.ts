@@ -3,13 +3,15 @@ import {
   mkdirSync,
   mkdtempSync,
   readdirSync,
+  realpathSync,
   renameSync,
   rmdirSync,
   rmSync,
   statSync,
 } from "node:fs";
-import { join } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { UsageError } from "../../base/errors.js";
+import { runFoldersAt } from "../find-runs.js";
 import { manifestAt } from "./earlier-site.js";
 import { SITE_ENTRIES, SITE_FILES, unlistedFiles } from "./manifest.js";
 
@@ -32,6 +34,25 @@ export async function staged<T>(out: string, write: (folder: string) => Promise<
     rmSync(folder, { recursive: true, force: true });
     if (madeOut && readdirSync(out).length === 0) rmdirSync(out);
   }
+}
+
+/** A site's folder is uploaded whole, and a raw run holds its agent's home and workspace. */
+export function refuseRawRunsIn(out: string, paths: readonly string[]): void {
+  if (!existsSync(out)) return;
+  const own = manifestAt(out) && join(out, SITE_FILES.runs);
+  const raw = paths.flatMap(runFoldersAt).find((run) => holds(out, run) && !(own && holds(own, run)));
+  if (raw === undefined) return;
+  throw new UsageError(
+    `No site was written: in ${out} it would lie with the run ${raw}, whose home and workspace are private. Give --out a folder of its own.`,
+  );
+}
+
+/** By name, or once links are followed. A folder holds itself. */
+function holds(folder: string, path: string): boolean {
+  return (
+    existsSync(folder) &&
+    [resolve, realpathSync].some((whole) => join(whole(path), sep).startsWith(join(whole(folder), sep)))
+  );
 }
 
 /** Publishing replaces an earlier site's own files, and never anything else. */

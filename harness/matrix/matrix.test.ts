@@ -236,9 +236,21 @@ describe("the money of a matrix", () => {
       return forecastOf(surveyMatrix(temporaryFolder(), plan), 2, cap);
     };
     const limits = { maxTime: "2h", maxCost: 10 };
-    expect(await forecast(limits)).toEqual({ runs: 3, agentHours: 6, hours: 4, costUsd: 30 });
-    expect(await forecast(limits, 25)).toMatchObject({ costUsd: 25 });
-    expect(await forecast({})).toEqual({ runs: 3, agentHours: null, hours: null, costUsd: null });
+    expect(await forecast(limits)).toEqual({
+      runs: 3,
+      agentHours: 6,
+      hours: 4,
+      costUsd: 30,
+      uncappedCostUsd: 30,
+    });
+    expect(await forecast(limits, 25)).toMatchObject({ costUsd: 25, uncappedCostUsd: 30 });
+    expect(await forecast({})).toEqual({
+      runs: 3,
+      agentHours: null,
+      hours: null,
+      costUsd: null,
+      uncappedCostUsd: null,
+    });
   });
 
   it("stops at the cap without cutting a run short, and goes on under a higher one", async () => {

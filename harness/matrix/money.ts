@@ -17,6 +17,8 @@ export interface Forecast {
   /** With so many runs at a time, and without waits or the last proofs. */
   hours: number | null;
   costUsd: number | null;
+  /** What the runs' own limits allow. If it is more than `costUsd`, the cap may leave some unfinished. */
+  uncappedCostUsd: number | null;
 }
 
 const sum = (values: readonly number[]) => values.reduce((a, b) => a + b, 0);
@@ -46,11 +48,13 @@ export function forecastOf(due: readonly Cell[], concurrency: number, dollarsLef
   // Each run takes the slot that is free first.
   const slots = Array<number>(Math.min(concurrency, due.length)).fill(0);
   for (const { seconds } of left) slots[slots.indexOf(Math.min(...slots))] += seconds;
+  const needed = sum(left.map(({ dollars }) => dollars));
   return {
     runs: due.length,
     agentHours: finite(sum(slots) / 3600),
     hours: finite(Math.max(0, ...slots) / 3600),
-    costUsd: finite(Math.min(sum(left.map(({ dollars }) => dollars)), Math.max(0, dollarsLeft))),
+    costUsd: finite(Math.min(needed, Math.max(0, dollarsLeft))),
+    uncappedCostUsd: finite(needed),
   };
 }
 

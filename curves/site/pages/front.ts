@@ -1,8 +1,9 @@
 import { formatCount, formatScore } from "../../../base/format.js";
+import { hasTasks, rowsByTask } from "../../compare/by-task.js";
 import type { LaneComparison } from "../../compare/compare.js";
 import { describeGap, describeLead, leadTable } from "../../compare/lead.js";
 import { scoresAt } from "../../compare/measures.js";
-import type { Row, Table } from "../../compare/table.js";
+import type { Table } from "../../compare/table.js";
 import {
   HOW_TO_READ,
   laneTitle,
@@ -13,9 +14,18 @@ import {
 } from "../../compare/words.js";
 import { compareNames } from "../../group.js";
 import { type Content, html, type Markup } from "../../html.js";
-import { contestantKey, oneLine, plural, shorten } from "../../labels.js";
+import { oneLine, plural, shorten } from "../../labels.js";
 import { difference } from "../../statistics.js";
-import { type Figure, leadersOf, leadFigures, leadLane, taskFigureFiles, timePanel } from "../figures.js";
+import {
+  byTaskPath,
+  type Figure,
+  leadersOf,
+  leadFigures,
+  leadLane,
+  tablesPath,
+  taskFigureFiles,
+  timePanel,
+} from "../figures.js";
 import { authorOf, beatenTasks, type Site, siteTask } from "../site.js";
 import { figureFiles, figureViews, legend, penOf, smallChart, tiedTo } from "./charts.js";
 import { renderPage } from "./layout.js";
@@ -42,8 +52,8 @@ export function frontPage(site: Site): string {
     <p class="lead">${describeLead(lead, questions)}</p>
     ${figureViews(figures, { eachRun: !lead.suite })}
     <div class="gaps" aria-live="polite">${figures.length > 0 && gaps(site, leadTable(lead), figures[0])}</div>
-    <p class="note">Each task hands an agent a primitive and asks for a faster one. A score of 0 is the code it was
-    given, and +1 is twice as fast. Only submissions that are proven right on every input count.</p>
+    <p class="note">Each task hands an agent a primitive and asks for a faster one. Speed is counted in weighted
+    instructions, <a href="method.html">not timed</a>: a score of 0 is the code it was given, and +1 is half its count. Only submissions that are proven right on every input count.</p>
     ${[lead, ...lanes.filter((lane) => lane !== lead)].map((lane) => laneSection(site, lane, lane === lead))}
     ${copyingSection(site)}
     ${uncountedSection(site)}
@@ -83,25 +93,24 @@ function taskLink(site: Site, { tasks: [version] }: Table): Markup {
 
 function laneSection(site: Site, lane: LaneComparison, isLead: boolean): Markup {
   const ranking = leadTable(lane);
-  const hasTasks = lane.tasks.length > 1;
   return html`<section>
     <h2>${laneTitle(lane)}</h2>
     ${!isLead && laneNotice(lane)}${warningsOf(lane).map(notice)}
     <div class="heading"><h3>${lane.suite ? suiteTitle(lane) : taskLink(site, ranking)}</h3>${isLead && FILTER}</div>
     ${rankingTable(site, lane, ranking)}
-    <p class="note caption"><span>${isLead && HOW_TO_READ}</span>${tableFiles(lane)}</p>
-    ${hasTasks && html`<h3>${rankedBy(site.comparison.questions)} on each task</h3>${taskTable(site, lane)}`}
-    ${isLead && hasTasks && taskCharts(site, lane)}
+    <p class="note caption"><span>${isLead && HOW_TO_READ}</span>${tableFiles(tablesPath(lane))}</p>
+    ${
+      hasTasks(lane) &&
+      html`<h3>${rankedBy(site.comparison.questions)} on each task</h3>${taskTable(site, lane)}
+    <p class="note caption"><span></span>${tableFiles(byTaskPath(lane))}</p>`
+    }
+    ${isLead && hasTasks(lane) && taskCharts(site, lane)}
     </section>`;
 }
 
 function taskTable(site: Site, lane: LaneComparison): Markup {
-  const byContestant = (rows: Row[]) => new Map(rows.map((row) => [contestantKey(row), row]));
-  const columns = lane.tasks.map(({ rows }) => byContestant(rows));
-  const everyone = byContestant([lane.suite ?? [], lane.tasks].flat().flatMap(({ rows }) => rows));
-  const rows = [...everyone].map(([key, row]) => {
-    const cells = columns.map((column) => {
-      const measures = column.get(key)?.measures;
+  const rows = rowsByTask(lane).map(({ row, tasks }) => {
+    const cells = tasks.map((measures) => {
       if (!measures) return html`<td class="n lacks">none</td>`;
       const [value, interval] = scoreFigure(measures.score);
       const use = describeUse(measures).replace(" tokens", "");

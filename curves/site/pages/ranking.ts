@@ -1,7 +1,7 @@
 import type { Pen } from "../../chart.js";
 import type { LaneComparison } from "../../compare/compare.js";
 import { TABLE_FORMATS } from "../../compare/exports.js";
-import type { Row, Table } from "../../compare/table.js";
+import { type Row, rankOf, type Table } from "../../compare/table.js";
 import {
   columnsOf,
   describeDifferences,
@@ -12,7 +12,6 @@ import {
 import type { AsideTag } from "../../curve.js";
 import { type Content, html, type Markup } from "../../html.js";
 import type { Estimate } from "../../statistics.js";
-import { tablesPath } from "../figures.js";
 import type { Site } from "../site.js";
 import { penOf, swatch, tiedTo } from "./charts.js";
 import { contestantName, downloads, figureCell, LANE_NOTES, notice, table } from "./parts.js";
@@ -28,29 +27,24 @@ export function nameCell(row: Row, pen: Pen): Markup {
   return html`<th scope="row">${swatch(pen)}${contestantName(row)}</th>`;
 }
 
-/** All of a lane's tables. `root` leads to the top of the site. */
-export function tableFiles(lane: LaneComparison, root = ""): Markup {
-  return downloads(
-    Object.values(TABLE_FORMATS).map(({ name, extension }) => [
-      name,
-      `${root}${tablesPath(lane)}.${extension}`,
-    ]),
-  );
+/** `path` leads from the page to the files, and has no extension. */
+export function tableFiles(path: string): Markup {
+  return downloads(Object.values(TABLE_FORMATS).map(({ name, extension }) => [name, `${path}.${extension}`]));
 }
 
 export function rankingTable(site: Site, { lane }: LaneComparison, ranking: Table): Markup {
   const [ranked, ...others] = columnsOf(site.comparison.questions, ranking);
   const use = others.splice(0, knowsUse(ranking) ? 2 : 0);
   const bar = intervalBars(ranking.rows.flatMap((row) => row.measures?.score ?? []));
-  const rows = ranking.rows.map((row, index) => {
+  const rows = ranking.rows.map((row) => {
     const { measures } = row;
     const pen = penOf(site, row);
     const runs = figureCell(runsFigure(row));
     const cells = measures
       ? html`${figureCell(ranked.figure(measures))}<td class="bar">${measures.score && bar(measures.score, pen)}</td>
-          ${use.map(({ figure }) => figureCell(figure(measures)))}<td class="verdicts">${verdicts(row)}</td>${runs}${others.map(({ figure }) => figureCell(figure(measures)))}`
+          ${use.map(({ figure }) => figureCell(figure(measures)))}<td class="verdicts">${verdicts(row, ranking)}</td>${runs}${others.map(({ figure }) => figureCell(figure(measures)))}`
       : html`<td class="lacks" colspan="${3 + use.length}">${describeMissing(row, ranking)}</td>${runs}<td colspan="${others.length}"></td>`;
-    return html`<tr ${tiedTo(pen, row)}><td>${measures?.score && index + 1}</td>${nameCell(row, pen)}${cells}</tr>\n`;
+    return html`<tr ${tiedTo(pen, row)}><td>${rankOf(row, ranking)}</td>${nameCell(row, pen)}${cells}</tr>\n`;
   });
   const { rows: all } = ranking;
   const titles = [
@@ -65,9 +59,9 @@ export function rankingTable(site: Site, { lane }: LaneComparison, ranking: Tabl
   return table(`Ranking: ${lane}`, [...titles, ...others.map(({ title }) => `>${title}`)], rows, "ranking");
 }
 
-function verdicts(row: Row): Content {
-  const sized = describeDifferences(row, { sizes: true });
-  const plain = describeDifferences(row);
+function verdicts(row: Row, ranking: Table): Content {
+  const sized = describeDifferences(row, ranking, { sizes: true });
+  const plain = describeDifferences(row, ranking);
   return sized === plain ? plain : html`<span data-tip="${sized}">${plain}</span>`;
 }
 
@@ -75,9 +69,9 @@ function verdicts(row: Row): Content {
 function intervalBars(scores: readonly Estimate[]): (score: Estimate, pen: Pen) => Markup {
   const ends = scores.flatMap(({ mean, interval }) => (interval ? [interval.low, interval.high] : [mean]));
   const [low, high] = [Math.min(0, ...ends), Math.max(0.01, ...ends)];
-  const x = (score: number) => Math.round(5 + ((score - low) / (high - low)) * (BAR_WIDTH - 10));
+  const x = (score: number) => (2 + ((score - low) / (high - low)) * (BAR_WIDTH - 4)).toFixed(1);
   return ({ mean, interval }, { colour }) =>
     html`<svg aria-hidden="true" color="${colour}"><path class="zero" d="M${x(0)} 0v20"/>${
-      interval && html`<path d="M${x(interval.low)} 10H${x(interval.high)}"/>`
-    }<circle cx="${x(mean)}" cy="10" r="4"/></svg>`;
+      interval && html`<path class="interval" d="M${x(interval.low)} 10H${x(interval.high)}"/>`
+    }<path d="M${x(mean)} 3v14"/></svg>`;
 }

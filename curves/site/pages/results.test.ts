@@ -124,6 +124,14 @@ describe.runIf(hasSystemProgram("chromium", findChromium() !== undefined))("resu
     expect(readFileSync(new URL(csv), "utf8")).toMatch(/costUsd,mean,low,high.*\r\n.*,Alpha .*,6,3,1.265/);
   });
 
+  test("the table of models and tasks can be taken away", async () => {
+    await open("index.html");
+    const links = await shown(".by-task + .caption a").evaluateAll((all) => all.map((link) => link.href));
+    expect(links.map((link) => readFileSync(new URL(link), "utf8"))).toEqual(
+      Array(3).fill(expect.stringMatching(/Alpha .*1\.265.*2\.0[23].*0\.5/)),
+    );
+  });
+
   test("a reader picks models, is told how they compare, and keeps them on a task's page", async () => {
     await open("index.html");
     for (const name of [LONG_1, LONG_2]) await shown(".views .legend").getByLabel(name).check();

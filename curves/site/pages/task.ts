@@ -7,7 +7,7 @@ import { differingSettings, type LaneComparison } from "../../compare/compare.js
 import { describeSetting, HOW_TO_READ, laneTitle } from "../../compare/words.js";
 import { homeLane, isCounted } from "../../curve.js";
 import { type Content, html, type Markup } from "../../html.js";
-import { taskFigures } from "../figures.js";
+import { tablesPath, taskFigures } from "../figures.js";
 import { authorOf, type Site, type SiteTask } from "../site.js";
 import { figureViews, penOf, tiedTo } from "./charts.js";
 import { renderMarkdown, renderPage } from "./layout.js";
@@ -73,7 +73,7 @@ function laneSection(site: Site, { task, runs }: SiteTask, lane: LaneComparison)
     ${differingSettings(curves).map(describeSetting).map(notice)}
     ${figureViews(taskFigures(site, lane, ranking), { root: "../", eachRun: true })}
     ${rankingTable(site, lane, ranking)}
-    <p class="note caption"><span>${HOW_TO_READ}</span>${tableFiles(lane, "../")}</p></section>`;
+    <p class="note caption"><span>${HOW_TO_READ}</span>${tableFiles(`../${tablesPath(lane)}`)}</p></section>`;
 }
 
 function recordTable(site: Site, { runs }: SiteTask): Markup {
