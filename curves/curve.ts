@@ -1,5 +1,4 @@
 import type { ProtocolName } from "../tasks/machinery/protocols.js";
-import { laneLabel } from "./labels.js";
 
 /** What a run had used at some moment. Null is unknown, never zero. */
 export interface Spent {
@@ -101,4 +100,8 @@ export function startOfLastThird(curve: Curve): number {
 
 export function hasLevelledOff(curve: Curve): boolean {
   return curve.best - scoreAt(curve, startOfLastThird(curve)) < LEVEL_GAIN;
+}
+
+export function laneLabel(lane: readonly LaneTag[]): string {
+  return lane.join(", ") || "headline";
 }

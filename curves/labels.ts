@@ -1,5 +1,5 @@
 import { idFrom } from "../tasks/machinery/families/names.js";
-import type { Curve, LaneTag } from "./curve.js";
+import type { Curve } from "./curve.js";
 
 const UNSHOWN = /[\p{Cc}\p{Cs}\p{Bidi_Control}\p{Noncharacter_Code_Point}\u2028\u2029]/gu;
 
@@ -35,10 +35,6 @@ export function contestantKey({ agent, model, effort, submitter }: Contestant): 
 export function contestantLabel({ agent, model, effort, submitter, displayName }: Contestant): string {
   const name = displayName ?? [agent, model, effort].filter(Boolean).join(" · ");
   return oneLine(submitter === null ? name : `${name} (from ${submitter})`);
-}
-
-export function laneLabel(lane: readonly LaneTag[]): string {
-  return lane.join(", ") || "headline";
 }
 
 export type TaskVersion = Pick<Curve, "task" | "taskVersion" | "taskDigest">;

@@ -1,9 +1,9 @@
 import { UsageError } from "../base/errors.js";
 import { type Axis, amountAt, fitScale, type Scale, shareOf } from "./axis.js";
-import { type Curve, homeLane, isCounted, isKnownAt, scoreAt } from "./curve.js";
+import { type Curve, homeLane, isCounted, isKnownAt, laneLabel, scoreAt } from "./curve.js";
 import { compareText, groupBy, groupByTask, tasksOfMean } from "./group.js";
 import { compareLanes, meanTitle } from "./headline.js";
-import { contestantKey, contestantLabel, laneLabel, oneLine, plural, taskLabel } from "./labels.js";
+import { contestantKey, contestantLabel, oneLine, plural, taskLabel } from "./labels.js";
 import type { Places } from "./palette.js";
 import { type Estimate, estimate, MIN_RUNS, mean } from "./statistics.js";
 

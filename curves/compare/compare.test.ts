@@ -92,7 +92,7 @@ test("other kinds of run stay in lanes of their own, and invalid ones are counte
       person: runWith([9], "made-up", { config: { author: "human" } }),
       script: runWith([9], "made-up", { config: { author: "scripted" } }),
       plain: runWith([9], "made-up", { settings: { start: "plain" } }),
-      warm: runWith([9], "made-up", { task: { headline: false } }),
+      warm: runWith([9], "made-up", { task: { name: "color-hex", headline: false } }),
       own: runWith([9], "made-up", { task: { official: false } }),
     }),
   );

@@ -24,7 +24,7 @@ const LISTED = 3;
 
 export const HOW_TO_READ =
   `Figures are means with 95 % intervals, given from ${MIN_RUNS} runs a task. Tokens and dollars are those of a whole run. ` +
-  'Times leave out rate-limit waits, and are given only if every run got there. "Below #1" means that the gap to the first row is beyond chance. ' +
+  'Times leave out rate-limit waits. A time to a score is given only if every run got there. "Below #1" means that the gap to the first row is beyond chance. ' +
   `A run has levelled off if it gained under ${LEVEL_GAIN} in the last third of its time.`;
 
 export function scoreFigure(score: Pick<Estimate, "mean" | "interval"> | null): Figure {

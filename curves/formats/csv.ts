@@ -1,5 +1,5 @@
-import type { Curve, Spent } from "../curve.js";
-import { laneLabel, oneLine } from "../labels.js";
+import { type Curve, laneLabel, type Spent } from "../curve.js";
+import { oneLine } from "../labels.js";
 import { meanTotal, type Panel, type Step, stepsOf } from "../series.js";
 
 export type Cell = string | number | null | undefined;

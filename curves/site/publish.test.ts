@@ -227,8 +227,9 @@ test("publishing replaces an earlier site whole, and loses nothing else", async 
   expect(readdirSync(join(site, "runs"))).toEqual(["next.html"]);
   expect(read(site, "CNAME")).toBe("kept");
 
-  writeFileSync(join(runs, "manifest.json"), '{ "name": "Another program" }');
-  await expect(publish([runs], runs)).rejects.toThrow("manifest.json is in the way");
+  const foreign = temporaryFolder();
+  writeFileSync(join(foreign, "manifest.json"), '{ "name": "Another program" }');
+  await expect(publish([runs], foreign)).rejects.toThrow("manifest.json is in the way");
 });
 
 test("it shows what copying is worth, flags a later run with the same module, and prints the promotion", async () => {
