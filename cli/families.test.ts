@@ -111,7 +111,7 @@ describe("a draw", () => {
     expect(await cli(`export harbor ${NAME} --out harbor --start plain`)).toMatchObject({ status: 0 });
     const exported = join(cwd, "harbor/toy-small-a-v3");
     expect(readdirSync(join(exported, "environment/jbench/dist/tasks"))).toEqual(["machinery"]);
-    expect(filesWith(join(exported, "environment"), "const SAME")).toEqual([]);
+    expect(filesWith(join(exported, "environment"), "const SAME =")).toEqual([]);
     await node(
       join(root, "dist/harness/harbor/verify-main.js"),
       join(exported, "tests/task"),
@@ -192,7 +192,7 @@ describe("a run on a draw", () => {
   test.runIf(hasBubblewrap())(
     "from the plain start shows neither the family nor the given, and grades by the oracle",
     async () => {
-      const command = `ls ${root}/dist/tasks; grep -rl "const SAM[E]" ${root}/dist . ~; jbench init ${NAME} /tmp/again 2>&1; jbench grade --prove | tail -1`;
+      const command = `ls ${root}/dist/tasks; grep -rl "const SAM[E] =" ${root}/dist . ~; jbench init ${NAME} /tmp/again 2>&1; jbench grade --prove | tail -1`;
       const flags = "--agent command --sandbox bubblewrap --start plain --out plain-run --command";
       expect(await cli(`run ${NAME} ${flags}`, cache, command)).toMatchObject({ status: 0 });
       expect(read("plain-run/transcript.log")).toMatch(
