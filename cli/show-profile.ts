@@ -113,8 +113,9 @@ export function pathTables(profiled: Profiled, all: boolean): string[] {
   const text = sourceLines(profiled);
   const isProven = paths.some(({ proof }) => proof);
   const aStep = (total: number, steps: number) => (steps > 0 ? (total / steps).toFixed(1) : "");
+  const budgetShare = (share: number) => (share < 0.001 ? "< 0.1 %" : percent(share));
   const proofCells = ({ part, proof }: PathProfile) =>
-    proof ? [`${part + 1}`, proof.verdict === "proven" ? percent(proof.budgetShare) : proof.verdict] : [];
+    proof ? [`${part + 1}`, proof.verdict === "proven" ? budgetShare(proof.budgetShare) : proof.verdict] : [];
   const rows = paths
     .filter(({ steps }) => all || isProven || steps > 0)
     .map((path) => [
@@ -129,7 +130,7 @@ export function pathTables(profiled: Profiled, all: boolean): string[] {
     "of input",
     "bytes a step",
     "cost a step",
-    ...(isProven ? ["part", "of budget"] : []),
+    ...(isProven ? ["part", "budget used"] : []),
     "ends at",
     "",
   ];
