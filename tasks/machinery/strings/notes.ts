@@ -50,7 +50,8 @@ message names the path and the line. \`jbench profile --proof\` shows what share
 Straight SIMD code over the whole window is cheap to prove: masks, tables, chained swizzles, \`min\` and \`max\` across
 vectors, and stores at offsets counted from a mask. So are more such paths. These are dear: a loop that runs once for each
 token or escape over 32 bytes or more, each further load at an offset that was found by searching a mask, arithmetic between
-distant bytes before they are reduced to flags, and multiplications that mix many input bits, such as a 64-bit hash.`;
+distant bytes before they are reduced to flags, a test of single bits after several vectors were joined and then
+saturated, and multiplications that mix many input bits, such as a 64-bit hash.`;
 
 export function notes(definition: StringDefinition, abi: Abi): KindNotes {
   return {
