@@ -123,7 +123,15 @@ it("runs the manual's example of an adapter", async () => {
   const bin = temporaryFolder();
   writeFileSync(join(bin, "acme.ts"), source);
   const { acme } = await import(join(bin, "acme.ts"));
-  const reply = { kind: "reply", id: "r1", chat: "c1", model: "acme-1", tokensIn: 7, tokensOut: 3 };
+  const reply = {
+    kind: "reply",
+    id: "r1",
+    chat: "c1",
+    model: "acme-1",
+    text: "Hello",
+    tokensIn: 7,
+    tokensOut: 3,
+  };
   const lines = [reply, { kind: "done" }].map((line) => `echo '${JSON.stringify(line)}'`);
   writeFileSync(join(bin, "acme"), ["#!/bin/sh", ...lines].join("\n"), { mode: 0o755 });
   vi.stubEnv("PATH", bin);
@@ -133,6 +141,8 @@ it("runs the manual's example of an adapter", async () => {
   expect(events).toMatchObject([
     { session: { id: "c1" } },
     { model: "acme-1" },
+    { said: { kind: "message", text: "Hello" } },
+    { type: "answered" },
     { usage: { tokens: { input: 7, output: 3 } } },
   ]);
 });

@@ -106,7 +106,7 @@ describe.runIf(hasBubblewrap())("bubblewrap", () => {
     const command = `node ${plant(join(temporaryFolder(), "client.cjs"), CLIENT)} ${allowed} ${other}`;
     const { stdout, events } = await inSandbox({ command, baseUrl: `http://${allowed}/v1` });
     expect(stdout).toBe("reached reached reached\nECONNREFUSED 403 403\n");
-    expect(events).toEqual([{ type: "blocked", address: other }]);
+    expect(events.filter(({ type }) => type !== "said")).toEqual([{ type: "blocked", address: other }]);
 
     for (const name of ["HTTP_PROXY", "http_proxy"]) vi.stubEnv(name, "");
     expect((await inSandbox({ command, network: "open" })).stdout).toBe("reached\nreached\n");
