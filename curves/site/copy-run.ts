@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { UsageError } from "../../base/errors.js";
 import { modulePath, RUN_FILES, runPath, type StoredSource, sourcePath } from "../../harness/run/folder.js";
 import { entryName, PACK_FILE, Packer, readStoredModule, readStoredSource } from "../../harness/run/pack.js";
 import { DamageError } from "../../harness/run/stored-json.js";
@@ -23,8 +22,7 @@ export interface RunDetails {
   transcript: TranscriptIndex | null;
 }
 
-/** A refusal is returned, since an error loses its class between threads. */
-export type CopyOutcome = ({ files: Map<string, string> } & RunDetails) | { refusal: string };
+export type CopyOutcome = { files: Map<string, string> } & RunDetails;
 
 /**
  * Copies what a run's ledger vouches for, and so never the agent's workspace or home. The run's page shows
@@ -33,17 +31,12 @@ export type CopyOutcome = ({ files: Map<string, string> } & RunDetails) | { refu
 export default function copyRun(job: CopyJob): CopyOutcome {
   const writer = new SiteWriter(job.destination);
   const target = `${SITE_FILES.runs}/${job.run.name}`;
-  try {
-    copyRecord(writer, target, job);
-    const data = copySubmissions(writer, target, job.run);
-    const transcript = writeTranscript(job, (path, piece) =>
-      writer.add(path, piece, { origin: job.transcripts[0].path }),
-    );
-    return { files: writer.files, submissionData: data, transcript };
-  } catch (error) {
-    if (error instanceof UsageError) return { refusal: error.message };
-    throw error;
-  }
+  copyRecord(writer, target, job);
+  const data = copySubmissions(writer, target, job.run);
+  const transcript = writeTranscript(job, (path, piece) =>
+    writer.add(path, piece, { origin: job.transcripts[0].path }),
+  );
+  return { files: writer.files, submissionData: data, transcript };
 }
 
 function copyRecord(writer: SiteWriter, target: string, { run, transcripts }: CopyJob): void {

@@ -1,7 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { UsageError } from "../../base/errors.js";
 import { prettyJson } from "../../base/files.js";
 import { sha256 } from "../../base/hash.js";
 import { ThreadPool } from "../../base/thread-pool.js";
@@ -55,10 +54,7 @@ export async function writeSite(site: Site, destination: Destination, signal?: A
 }
 
 /** Gives the runs in order, while the next few are being copied. */
-async function* copyRuns(
-  { runs }: Site,
-  destination: Destination,
-): AsyncGenerator<[SiteRun, Exclude<CopyOutcome, { refusal: string }>]> {
+async function* copyRuns({ runs }: Site, destination: Destination): AsyncGenerator<[SiteRun, CopyOutcome]> {
   const pool = new ThreadPool<CopyJob, CopyOutcome>("curves/site/copy-run.js");
   const isLarge = runs.reduce((sum, { run }) => sum + run.submissions.length, 0) >= SUBMISSIONS_WORTH_THREADS;
   const waiting = [...runs];
@@ -76,7 +72,6 @@ async function* copyRuns(
         started.push(copying);
       }
       const outcome = await (started.shift() as Promise<CopyOutcome>);
-      if ("refusal" in outcome) throw new UsageError(outcome.refusal);
       yield [siteRun, outcome];
     }
   } finally {
