@@ -15,6 +15,7 @@ test("the public API is exactly this", () => {
     "MachineError",
     "UsageError",
     "createPool",
+    "gain",
     "grade",
     "listTasks",
     "reward",

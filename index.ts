@@ -17,7 +17,7 @@ import { summaryOf, type TaskSummary } from "./tasks/machinery/summary.js";
 export { MachineError, UsageError } from "./base/errors.js";
 export type { Grade, PassingGrade, UnscoredGrade, WrongGrade } from "./harness/grading/grade-result.js";
 export type { GradeEvent, PoolOptions } from "./harness/grading/grading-pool.js";
-export { reward } from "./harness/grading/reward.js";
+export { gain, reward } from "./harness/grading/reward.js";
 export type { Counterexample } from "./verifiers/verdict.js";
 export type { GradeRequest, GradeResult, GradingPool, Language, TaskSummary };
 export { createPool };
