@@ -9,25 +9,32 @@ import { alphaTransform } from "./mechanisms/alpha-transform.js";
 import { codebook } from "./mechanisms/codebook.js";
 import { deltas } from "./mechanisms/deltas.js";
 import { digits } from "./mechanisms/digits.js";
+import { exposure } from "./mechanisms/exposure.js";
 import { grids } from "./mechanisms/grids.js";
+import { hues } from "./mechanisms/hues.js";
 import { lumaChroma } from "./mechanisms/luma-chroma.js";
 import { modifiers } from "./mechanisms/modifiers.js";
 import { modulation } from "./mechanisms/modulation.js";
+import { normals } from "./mechanisms/normals.js";
 import { paints } from "./mechanisms/paints.js";
 import { partitions } from "./mechanisms/partitions.js";
 import { plane } from "./mechanisms/plane.js";
+import { premultiplied } from "./mechanisms/premultiplied.js";
 import { thirds } from "./mechanisms/thirds.js";
 import { twoPlanes } from "./mechanisms/two-planes.js";
 
 const WHOLE = [partitions, twoPlanes, deltas, digits, grids, lumaChroma, modulation, codebook];
 /** Their givens cost up to twice as much as the others'. Every draw has both kinds, so that draws cost alike. */
 const DEARER = [deltas, digits, grids, modulation];
+/** Divisions, roots and curves, which the multiplications and swizzles that serve all the others cannot do. */
+const CURVED = [normals, premultiplied, hues, exposure];
 const COLOUR_HALVES = [modifiers, paints, plane, thirds];
 const ALPHA_HALVES = [alphaRamp, alphaScaled, alphaPredicted, alphaTransform];
 
 interface Plan {
-  /** How many modes have one mechanism, and how many have two halves. */
+  /** How many modes have one linear mechanism, how many a curved one, and how many two halves. */
   whole: number;
+  curved: number;
   halved: number;
   longestPrefix: number;
   mostForAMode: Effort;
@@ -37,20 +44,23 @@ interface Plan {
 export const PLANS = {
   small: {
     whole: 2,
+    curved: 0,
     halved: 0,
     longestPrefix: 1,
     mostForAMode: { cases: 16, calls: 1 << 18 },
     most: { cases: 24, calls: 1 << 18 },
   },
   medium: {
-    whole: 5,
-    halved: 2,
+    whole: 2,
+    curved: 4,
+    halved: 1,
     longestPrefix: 4,
     mostForAMode: { cases: 32, calls: 1 << 19 },
     most: { cases: 200, calls: 1 << 22 },
   },
   large: {
-    whole: 8,
+    whole: 5,
+    curved: 4,
     halved: 4,
     longestPrefix: 5,
     mostForAMode: { cases: 32, calls: 1 << 20 },
@@ -116,7 +126,7 @@ export function drawFormat(drawing: Drawing, plan: Plan): Format {
     );
     const colours = drawing.shuffled(COLOUR_HALVES).slice(0, plan.halved);
     const recipes = drawing.shuffled([
-      ...wholes.map((one) => [one]),
+      ...[...wholes, ...CURVED.slice(0, plan.curved)].map((one) => [one]),
       ...colours.map((one, n) => [one, alphas[n]]),
     ]);
     const shares = drawShares(drawing, recipes.length);

@@ -41,7 +41,7 @@ describe.each(SIZES)("%s draws", (size) => {
   test("use no mechanism twice", () => {
     for (const { modes } of formats) {
       const titles = modes.flatMap(({ parts }) => parts.map(({ title }) => title));
-      expect(new Set(titles).size).toBe({ small: 2, medium: 9, large: 16 }[size]);
+      expect(new Set(titles).size).toBe({ small: 2, medium: 8, large: 17 }[size]);
     }
   });
 });
@@ -51,14 +51,14 @@ describe("version 1", () => {
   test("draws the same texts", () => {
     const draws = SIZES.flatMap((size) => times(8, (seed) => family.draw(size, seededRandom(seed))));
     expect(sha256(canonicalJson(draws))).toBe(
-      "42546cde7eb83113980810107d30869d08526d6c12638b96dde78814c0f80483",
+      "ccd244bfb5b7045974f68855d8dfb4bd80092f1cee07ea9e2530d97ad5b81019",
     );
   });
 
   test.each([
     ["small", "golden", "233856a86debe62d343371c0b7e4ce7205a3f142fee520d68912ffff022a4019"],
-    ["medium", "golden", "3cc03187024b5f4bb0c1cfee8b5da0f41eb4f98220a171c0caf09a3cdb0b99de"],
-    ["large", "golden", "126bf4ad56ae7d32ffb9cd53b1c0aa7b9786c40d6b738af6ccdd3f1adf5f19a6"],
+    ["medium", "golden", "0c1edacd4d5936150b3aac84df88721dc917c564c6363996a0df9b9874bfbbb4"],
+    ["large", "golden", "8f213561baab8732d60afd9ea6eafc9b3335200d43956ecbe98bf9f3515eaf10"],
   ])("pins the digest of %s:%s", { timeout: 120_000 }, async (size, seed, digest) => {
     expect((await make(size, seed)).digest).toBe(digest);
   });
@@ -68,7 +68,7 @@ describe("version 1", () => {
 test("the examples of a spec are what the oracle gives", { timeout: 120_000 }, async () => {
   const task = await make("large", "golden");
   const examples = [...task.spec.matchAll(/`(hex:\w+)`.*\n\n```\n([^`]+)```/g)];
-  expect(examples).toHaveLength(12);
+  expect(examples).toHaveLength(13);
   for (const [, input, pixels] of examples) {
     const attempt = await grader.attempt(task, task.given.module, input);
     expect(attempt).toMatchObject({ right: true, expected: `hex:${pixels.replace(/\s/g, "")}` });

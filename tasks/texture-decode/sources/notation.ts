@@ -48,6 +48,12 @@ export const NOTATION: Record<string, Notion> = {
     source: inline("mod(a: i32, b: i32)", "return i32(u32(a) % u32(b));"),
     value: (a: number, b: number) => a % b,
   },
+  root: {
+    call: "root(v)",
+    meaning: "the square root of v, rounded down",
+    source: inline("root(v: i32)", "return i32(sqrt<f32>(f32(v)));"),
+    value: (v: number) => Math.floor(Math.sqrt(v)),
+  },
   clamp: {
     call: "clamp(v)",
     meaning: "0 if v is below 0, 255 if it is above 255, or else v",

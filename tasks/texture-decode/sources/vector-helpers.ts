@@ -31,6 +31,10 @@ export const VECTOR_HELPERS: Record<string, string> = {
 @inline function storeColour(to: usize, colour: v128): void {
   v128.store32_lane(to, i8x16.narrow_i16x8_u(colour, colour), 0);
 }`,
+  storeWideColour: `// Clamps a colour in 32-bit lanes to bytes.
+@inline function storeWideColour(to: usize, colour: v128): void {
+  storeColour(to, i16x8.narrow_i32x4_s(colour, colour));
+}`,
   storeColours: `// Clamps four colours to bytes.
 @inline function storeColours(to: usize, first: v128, second: v128): void {
   v128.store(to, i8x16.narrow_i16x8_u(first, second));
