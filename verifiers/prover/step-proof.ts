@@ -7,6 +7,8 @@ import { budgetOf, type StepOutcome, type StepProblem } from "./problems.js";
 import { requireSoundSpec } from "./spec-conditions.js";
 import { joinOutcomes, partsOf, type StepPart } from "./step-parts.js";
 import { type Bit, not, TRUE } from "./symbolic/diagrams.js";
+import { Failure } from "./symbolic/failure.js";
+import { type AnyOf, Loosening } from "./symbolic/loosening.js";
 import { times } from "./symbolic/words.js";
 import { TokenChain } from "./token-chain.js";
 import { checkByWalk } from "./token-walk.js";
@@ -36,6 +38,10 @@ interface Options {
 }
 
 const STRETCH_BYTES = 8;
+
+/** The size up to which a test stays exact at first, and its growth after each false alarm. */
+const EXACT_NODES = 2 ** 13;
+const TIGHTENING = 16;
 
 /** Reading forward copies a diagram for each token, which is cheap only while tokens are short. */
 const LONGEST_FOR_FORWARD = 4;
@@ -92,6 +98,7 @@ export function decidePart(problem: StepProblem, part: StepPart, { strategies, p
   const program = admitted(problem.module, problem.abi);
   const ways = new Ways(program);
   const { spec, longestToken } = requireSoundSpec(problem);
+  let exactNodes = EXACT_NODES;
   const attempts = (strategies ?? strategiesFor(longestToken, part)).map(
     ({ method, direction, ...attempt }): Attempt<Uint8Array> => ({
       ...attempt,
@@ -101,10 +108,24 @@ export function decidePart(problem: StepProblem, part: StepPart, { strategies, p
         const window = new Window(d, problem, direction);
         const chain = new TokenChain(window, tokensOf(window, spec));
         const follows = attempt.partial ? undefined : ways.following(part.ways);
+        const checkOn = (within: Bit, anyOf?: AnyOf) =>
+          check(chain, window.run(program, 0, { ...options, follows, anyOf, blame, within }), blame);
         return {
           prove() {
-            for (const within of attempt.partial ? stretchesOf(chain) : [TRUE]) {
-              check(chain, window.run(program, 0, { ...options, follows, blame, within }), blame);
+            if (attempt.partial) {
+              for (const stretch of stretchesOf(chain)) checkOn(stretch);
+              return;
+            }
+            for (; ; exactNodes *= TIGHTENING) {
+              const loosening = new Loosening(d, exactNodes);
+              try {
+                return checkOn(TRUE, loosening.anyOf);
+              } catch (error) {
+                if (!(error instanceof Failure) || loosening.isExact) throw error;
+                // Only an exact run refutes. Without one, the step may rely on a test that was loosened.
+                const suspect = loosening.realAmong(error.inputs);
+                if (suspect) checkOn(window.only(suspect));
+              }
             }
           },
           inputAmong: (windows) => failingString(chain, windows),

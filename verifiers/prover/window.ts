@@ -70,7 +70,7 @@ export class Window {
   run(
     program: Program,
     offset: number,
-    options: Pick<Call, "maxPaths" | "splitsByAddress" | "follows" | "blame" | "within">,
+    options: Pick<Call, "maxPaths" | "splitsByAddress" | "follows" | "anyOf" | "blame" | "within">,
   ): Execution {
     const { d, memory, left } = this;
     const args = [memory.input.start + offset, memory.output.start].map((arg) => constant(arg, 32));
@@ -119,6 +119,11 @@ export class Window {
 
   private filledFrom(filler: Uint8Array, offset: number): Bit {
     return this.holding(Buffer.alloc(WINDOW_BYTES, filler).subarray(offset), offset);
+  }
+
+  /** The one window of an input, with its `left`. */
+  only(input: Assignment): Bit {
+    return this.d.alike(input, [...Array(this.d.variables).keys()]);
   }
 
   /** Undefined if there is padding. */

@@ -5,12 +5,13 @@ import { forbid, NotModelled } from "./failure.js";
 import { divisionTraps } from "./integer-operations.js";
 import type { LazyDiagrams } from "./lazy-diagrams.js";
 import { type LazyOperation, lazyOperationOf } from "./lazy-operations.js";
+import type { AnyOf } from "./loosening.js";
 import type { Memory } from "./memory.js";
 import { where } from "./numerics.js";
 import { loadedValue, storedBits } from "./operations.js";
 import { isMovedScalar, mapOptions, optionsOf } from "./options.js";
 import { DEAD, narrowed, type Path } from "./paths.js";
-import { any, constant, isConstant, valueOn, type Word } from "./words.js";
+import { constant, isConstant, valueOn, type Word } from "./words.js";
 
 /** More than a load from the input, the output or a block of scratch can have. */
 const MAX_ADDRESSES = 256;
@@ -22,6 +23,7 @@ export class DataInstructions {
   constructor(
     private readonly d: LazyDiagrams,
     private readonly memory: Memory,
+    private readonly anyOf: AnyOf,
   ) {}
 
   /** Changes the path in place. Its running function's locals start at the slot `locals`. */
@@ -52,7 +54,7 @@ export class DataInstructions {
       case "select": {
         const [a, b, condition] = slots.splice(-3);
         d.charge(a.length >> 2);
-        slots.push(d.either(any(d, condition), a, b));
+        slots.push(d.either(this.anyOf(condition), a, b));
         break;
       }
       default:
@@ -122,7 +124,7 @@ export class DataInstructions {
   }
 
   private operation(instruction: Instruction): LazyOperation {
-    const operation = this.operations.get(instruction) ?? lazyOperationOf(instruction);
+    const operation = this.operations.get(instruction) ?? lazyOperationOf(instruction, this.anyOf);
     if (!operation) throw new NotModelled(instruction);
     this.operations.set(instruction, operation);
     return operation;

@@ -41,8 +41,9 @@ const INTERSECTS = -3;
 const RESTRICT = -4;
 const SHIFT = -5;
 const FORGET = -6;
-const SUM = -7;
-const DIFFERENCE = -8;
+const FORGET_FROM = -7;
+const SUM = -8;
+const DIFFERENCE = -9;
 const MAX_CACHE_ENTRIES = 2 ** 21;
 
 const scramble = (a: number, b: number, c: number) =>
@@ -71,6 +72,7 @@ export class Diagrams {
   private stepLimit: number;
   private nodeLimit: number;
   private nextCheck = 0;
+  private freeVariables = 0;
   /** Each call that is given a function caches under a code of its own. */
   private lastCode = DIFFERENCE;
 
@@ -101,6 +103,39 @@ export class Diagrams {
 
   variable(index: number): Bit {
     return this.node(index, FALSE, TRUE);
+  }
+
+  /** A new variable, which is no part of the input and comes after all that are. `shift` must never meet one. */
+  freeVariable(): Bit {
+    return this.variable(this.variables + this.freeVariables++);
+  }
+
+  /** The result of some work, or null if it takes more steps than these. They are spent either way. */
+  inAtMost<Result>(steps: number, work: () => Result): Result | null {
+    const { stepLimit } = this;
+    this.stepLimit = Math.min(stepLimit, this.steps + steps);
+    this.nextCheck = Math.min(this.nextCheck, this.stepLimit);
+    try {
+      return work();
+    } catch (error) {
+      if (error instanceof OverBudget && error.resource === "steps" && this.steps <= stepLimit) return null;
+      throw error;
+    } finally {
+      this.stepLimit = stepLimit;
+    }
+  }
+
+  /** The size of a diagram, and the variables that it tests, ascending. */
+  extentOf(f: Bit): { nodes: number; variables: number[] } {
+    const seen = new Set([0, this.plain(f) >> 1]);
+    const variables = new Set<number>();
+    for (const node of seen) {
+      if (node === 0) continue;
+      this.charge(1);
+      variables.add(this.nodes[node << 2]);
+      seen.add(this.nodes[(node << 2) + LOW] >> 1).add(this.nodes[(node << 2) + HIGH] >> 1);
+    }
+    return { nodes: seen.size - 1, variables: [...variables].sort((a, b) => a - b) };
   }
 
   /** The canonical form of an operand. A subclass may give meaning to numbers that are no node's. */
@@ -145,6 +180,21 @@ export class Diagrams {
   projected(f: Bit, others: readonly Bit[]): Bit {
     const first = Math.min(...others.map((other) => this.top(this.plain(other))));
     return first >= FIRST_LEAF ? Math.min(this.plain(f), TRUE) : this.forgetBefore(this.plain(f), first);
+  }
+
+  /** Where the variables outside [first, end) can be chosen so that `f` holds. */
+  onlyBetween(f: Bit, first: number, end: number): Bit {
+    return this.forgetBefore(this.forgetFrom(this.plain(f), end), first);
+  }
+
+  private forgetFrom(f: Bit, end: number): Bit {
+    const top = this.top(f);
+    if (top >= end) return Math.min(f, TRUE);
+    const known = this.recall(f, end, FORGET_FROM);
+    if (known >= 0) return known;
+    const low = this.forgetFrom(this.child(f, top, LOW), end);
+    const high = this.forgetFrom(this.child(f, top, HIGH), end);
+    return this.remember(f, end, FORGET_FROM, this.node(top, low, high));
   }
 
   private forgetBefore(f: Bit, first: number): Bit {
@@ -200,7 +250,7 @@ export class Diagrams {
   /** The first input that is in both, or null. */
   example(first: Bit, second: Bit = TRUE): Assignment | null {
     if (!this.intersects(first, second)) return null;
-    const input = new Uint8Array(this.variables);
+    const input = new Uint8Array(this.variables + this.freeVariables);
     for (let f = this.plain(first), g = this.plain(second); f !== TRUE || g !== TRUE; ) {
       const top = Math.min(this.top(f), this.top(g));
       const edge = this.intersects(this.child(f, top, LOW), this.child(g, top, LOW)) ? LOW : HIGH;
@@ -210,6 +260,15 @@ export class Diagrams {
     }
     this.charge(this.variables >> 3);
     return input;
+  }
+
+  /** The inputs that agree with one on these variables, which ascend. */
+  alike(input: Assignment, variables: readonly number[]): Bit {
+    this.charge(variables.length);
+    return variables.reduceRight(
+      (rest, variable) => (input[variable] ? this.node(variable, FALSE, rest) : this.node(variable, rest, FALSE)),
+      TRUE,
+    );
   }
 
   holds(f: Bit, input: Assignment): boolean {

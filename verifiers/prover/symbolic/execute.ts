@@ -9,6 +9,7 @@ import { type Flow, flowOf } from "./flow.js";
 import { leastSpent, NO_FUEL_SPENT, overLimit, spend } from "./fuel.js";
 import type { LazyDiagrams } from "./lazy-diagrams.js";
 import { LoopQueue } from "./loop-queue.js";
+import type { AnyOf } from "./loosening.js";
 import { type InputBytes, Memory } from "./memory.js";
 import { WIDTHS } from "./operations.js";
 import { DEAD, mergePaths, narrowed, type Path, splitByOperand } from "./paths.js";
@@ -27,6 +28,8 @@ export interface Call {
   splitsByAddress?: boolean;
   /** Whether to follow a branch of `run` to one of its `Flow.successors`. The inputs that go elsewhere are left out. */
   follows?: (at: number, successor: number) => boolean;
+  /** Makes the tests for zero and equality. By default they are exact. */
+  anyOf?: AnyOf;
   blame?: Blame;
 }
 
@@ -43,11 +46,11 @@ export interface Execution {
 
 /** Calls `run` on all inputs at once. Throws a Failure if any of them traps, or breaks a rule of memory or fuel. */
 export function execute(d: LazyDiagrams, call: Call): Execution {
-  const { program, args, rules, input } = call;
+  const { program, args, rules, input, anyOf = (bits) => any(d, bits) } = call;
   const memory = new Memory(d, program, rules, input);
   const globals = program.globals.map(({ type, initial }) => constant(initial.value, WIDTHS[type]));
   const start = { when: call.within ?? TRUE, slots: [...globals, ...args], fuel: NO_FUEL_SPENT, filled: 0n };
-  const machine = { ...call, d, data: new DataInstructions(d, memory), flows: new Map() };
+  const machine = { ...call, d, anyOf, data: new DataInstructions(d, memory, anyOf), flows: new Map() };
   const paths = new Activation(machine, program.functions[program.entry], [start]).run();
   for (const { when, fuel } of paths) forbid(d, "fuel", when, overLimit(d, fuel, program.rules.limits.fuel));
   return {
@@ -60,6 +63,7 @@ const ZEROS: Record<number, Word> = { 32: constant(0, 32), 64: constant(0, 64), 
 
 interface Machine extends Call {
   d: LazyDiagrams;
+  anyOf: AnyOf;
   data: DataInstructions;
   flows: Map<ProgramFunction, Flow>;
 }
@@ -133,7 +137,7 @@ class Activation {
         };
         break;
       case "if": {
-        const [entered, skipped] = splitByOperand(d, paths, (operand) => any(d, operand));
+        const [entered, skipped] = splitByOperand(d, paths, this.machine.anyOf);
         this.open(floor(), type.results.length).skipped = this.followed(1, skipped);
         this.paths = this.followed(0, entered);
         break;
@@ -150,7 +154,7 @@ class Activation {
         this.branch(op.name === "br" ? index : this.labels.length - 1, paths.splice(0));
         break;
       case "br_if": {
-        const [taken, rest] = splitByOperand(d, paths, (operand) => any(d, operand));
+        const [taken, rest] = splitByOperand(d, paths, this.machine.anyOf);
         this.branch(index, this.followed(1, taken));
         this.paths = this.followed(0, rest);
         break;

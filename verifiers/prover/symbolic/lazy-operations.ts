@@ -2,6 +2,7 @@ import type { Instruction } from "../../../wasm/program.js";
 import { type Bit, type Numeric, not } from "./diagrams.js";
 import { ARITHMETIC, COMPARISONS, SHIFTS } from "./integer-operations.js";
 import type { LazyDiagrams } from "./lazy-diagrams.js";
+import type { AnyOf } from "./loosening.js";
 import { numericOf, valuesOf } from "./numerics.js";
 import { operationOf } from "./operations.js";
 import { isMovedScalar, mapOptions, optionsOf } from "./options.js";
@@ -22,31 +23,22 @@ const BITWISE: Partial<Record<string, LazyOperation>> = {
 };
 
 /** The same function as `operationOf`, but it makes deferred words, and leaves them so for as long as it can. */
-export function lazyOperationOf(instruction: Instruction): LazyOperation | null {
+export function lazyOperationOf(instruction: Instruction, anyOf: AnyOf): LazyOperation | null {
   const eager = operationOf(instruction);
   const [type, verb] = instruction.op.name.split(".");
   if (!eager) return null;
   if (type === "v128") {
-    if (verb === "any_true") return (d, a) => w.resize([anyLane(d, a)], 32);
+    if (verb === "any_true") return (d, a) => w.resize([anyOf(nonZeroLanes(d, a))], 32);
     const bitwise = BITWISE[verb];
     return bitwise ? lanewise(8, optionByOption(bitwise)) : eager;
   }
-  if (!type.includes("x")) return verb === "const" ? eager : scalarOperation(verb, eager);
+  if (!type.includes("x"))
+    return verb === "const" ? eager : scalarOperation(verb, equalityOf(verb, anyOf) ?? eager);
   if (!type.startsWith("i")) return eager;
   const width = Number.parseInt(type.slice(1), 10);
   const signed = verb.endsWith("_s");
   if (verb === "swizzle") return swizzle;
-  if (verb === "all_true")
-    return (d, a) =>
-      w.resize(
-        [
-          w.all(
-            d,
-            w.split(a, width).map((lane) => isNonZero(d, lane)),
-          ),
-        ],
-        32,
-      );
+  if (verb === "all_true") return (d, a) => w.resize([not(anyOf(w.invert(nonZeroLanes(d, a, width))))], 32);
   if (/^m(in|ax)_/.test(verb))
     return lanewise(width, (d, a, b) =>
       d.extreme({ greater: verb.startsWith("max"), signed, operands: [a, b] }),
@@ -77,6 +69,13 @@ export function lazyOperationOf(instruction: Instruction): LazyOperation | null 
   if (!arithmetic) return eager;
   const onLane = optionByOption((d, a, b = a) => arithmetic(d, a, b));
   return lanewise(width, /^(add|sub)_sat_/.test(verb) ? keepingOrder(onLane, signed, signed) : onLane);
+}
+
+function equalityOf(verb: string, anyOf: AnyOf): LazyOperation | undefined {
+  if (verb === "eqz") return (_, a) => w.resize([not(anyOf(a))], 32);
+  if (verb === "eq") return (d, a, b) => w.resize([not(anyOf(w.xor(d, a, b)))], 32);
+  if (verb === "ne") return (d, a, b) => w.resize([anyOf(w.xor(d, a, b))], 32);
+  return undefined;
 }
 
 function scalarOperation(verb: string, eager: LazyOperation): LazyOperation {
@@ -197,11 +196,11 @@ function isNonZero(d: LazyDiagrams, lane: Word): Bit {
   );
 }
 
-/** Whether any bit is set, read in lanes of the width that the word was deferred in. */
-function anyLane(d: LazyDiagrams, a: Word): Bit {
-  const width = [32, 16].find((wide) => d.extremeOf(a.slice(0, wide))) ?? 8;
-  return w.any(
-    d,
-    w.split(a, width).map((lane) => isNonZero(d, lane)),
-  );
+/** By default in lanes of the width that the word was deferred in. */
+function nonZeroLanes(
+  d: LazyDiagrams,
+  a: Word,
+  width = [32, 16].find((wide) => d.extremeOf(a.slice(0, wide))) ?? 8,
+): Bit[] {
+  return w.split(a, width).map((lane) => isNonZero(d, lane));
 }
