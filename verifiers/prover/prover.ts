@@ -1,7 +1,5 @@
-import { once } from "node:events";
-import { Worker } from "node:worker_threads";
 import { MachineError, messageOf, UsageError } from "../../base/errors.js";
-import { packageFile } from "../../base/package.js";
+import { ThreadPool } from "../../base/thread-pool.js";
 import { admitted } from "../../wasm/admit.js";
 import { type ProofContext, runParts, withId } from "../parts.js";
 import { followedBy } from "../strings/batch.js";
@@ -16,7 +14,7 @@ import type {
 import { budgetOf } from "./problems.js";
 import type { PartResult, SharedProblem } from "./run-step-part.js";
 import { joinOutcomes, partsOf, type StepPart } from "./step-parts.js";
-import type { Jobs, Reply } from "./worker.js";
+import type { Jobs } from "./worker.js";
 
 /** Decides whether a step is right on every window, and so on every string. */
 export async function proveStep(problem: StepProblem, context: ProofContext): Promise<StepOutcome> {
@@ -69,21 +67,14 @@ async function inWorker<Job extends keyof Jobs>(
   { signal }: ProofOptions = {},
 ): Promise<ReturnType<Jobs[Job]>> {
   signal?.throwIfAborted();
-  const worker = new Worker(packageFile("dist", "verifiers", "prover", "worker.js"), {
-    workerData: { job, problem },
-    // The host's own flags, such as --input-type, can keep a worker from starting.
-    execArgv: [],
-    resourceLimits: { maxOldGenerationSizeMb: 1024 },
-  });
-  let reply: Reply<ReturnType<Jobs[Job]>>;
+  const pool = new ThreadPool<object, ReturnType<Jobs[Job]>>("verifiers/prover/worker.js", { threads: 1 });
   try {
-    [reply] = await once(worker, "message", { signal });
+    return await pool.run({ job, problem }, signal);
   } catch (error) {
     signal?.throwIfAborted();
+    if (error instanceof UsageError || error instanceof MachineError) throw error;
     throw new MachineError(`The prover failed: ${messageOf(error)}`, { cause: error });
   } finally {
-    await worker.terminate();
+    await pool.close();
   }
-  if ("usageError" in reply) throw new UsageError(reply.usageError);
-  return reply.result;
 }

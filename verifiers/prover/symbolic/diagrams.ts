@@ -266,7 +266,8 @@ export class Diagrams {
   alike(input: Assignment, variables: readonly number[]): Bit {
     this.charge(variables.length);
     return variables.reduceRight(
-      (rest, variable) => (input[variable] ? this.node(variable, FALSE, rest) : this.node(variable, rest, FALSE)),
+      (rest, variable) =>
+        input[variable] ? this.node(variable, FALSE, rest) : this.node(variable, rest, FALSE),
       TRUE,
     );
   }
