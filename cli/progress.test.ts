@@ -32,3 +32,16 @@ test("there is no estimate until a rate is known, and a slow start does not coun
   bar.clear();
   expect(lines).toEqual(["Proving: 2.0 s so far", "Proving: 2 %, 12 s so far", "Proving: 9 %, 40 s left"]);
 });
+
+test("a line names the path that a proof waits for, and what that has spent", () => {
+  const bar = new ProgressBar("Proving");
+  bar.update({ done: 0, total: 2, path: { end: 90 } });
+  vi.advanceTimersByTime(5000);
+  bar.update({ done: 0, total: 2, path: { end: 90, place: "solution.ts:12", spent: 0.305 } });
+  vi.advanceTimersByTime(10_000);
+  bar.clear();
+  expect(lines).toEqual([
+    "Proving: 2.0 s so far; path to byte 90",
+    "Proving: 12 s so far; path to solution.ts:12, 30 % of its budget",
+  ]);
+});

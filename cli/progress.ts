@@ -1,5 +1,6 @@
 import { formatDuration } from "../base/format.js";
 import type { Progress } from "../verifiers/verdict.js";
+import { inert } from "./terminal.js";
 
 const BAR_WIDTH = 30;
 const TICK_MS = 100;
@@ -24,6 +25,7 @@ export class ProgressBar {
   readonly update: (progress: Progress) => void;
   readonly #inTerminal = process.stderr.isTTY === true;
   #stage?: Stage;
+  #path?: Progress["path"];
   #timer?: NodeJS.Timeout;
   #nextDraw = 0;
 
@@ -33,7 +35,7 @@ export class ProgressBar {
 
   /** The `update` of another stage of the same work. The bar shows the stage that was last heard of. */
   of(label: string): (progress: Progress) => void {
-    return ({ done, total }) => {
+    return ({ done, total, path }) => {
       const now = performance.now();
       const stage = this.#stage;
       if (stage?.label !== label || stage.total !== total || done < stage.done) {
@@ -46,6 +48,7 @@ export class ProgressBar {
         stage.firstStep ??= { time: now, done };
         Object.assign(stage, { done, steps: stage.steps + 1, steppedAt: now });
       }
+      this.#path = path;
       this.#timer ??= setInterval(() => this.#draw(), TICK_MS).unref();
       this.#draw();
     };
@@ -70,11 +73,14 @@ export class ProgressBar {
     const share = stage.done / stage.total;
     const elapsed = `${formatDuration((now - stage.startedAt) / 1000)} so far`;
     const time = left === undefined ? elapsed : `${formatDuration(left)} left`;
-    const status = share > 0 ? `${percent(share)}, ${time}` : time;
+    const status = (share > 0 ? `${percent(share)}, ${time}` : time) + wordsFor(this.#path);
     const bar = "█".repeat(Math.round(share * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
-    process.stderr.write(
-      this.#inTerminal ? `\r\x1b[K${stage.label} ${bar} ${status}` : `${stage.label}: ${status}\n`,
+    // A line that wraps cannot be drawn over.
+    const line = `${stage.label} ${this.#path ? "" : `${bar} `}${status}`.slice(
+      0,
+      (process.stderr.columns || Infinity) - 1,
     );
+    process.stderr.write(this.#inTerminal ? `\r\x1b[K${line}` : `${stage.label}: ${status}\n`);
   }
 }
 
@@ -83,6 +89,12 @@ function secondsLeft({ firstStep, steps, steppedAt, done, total }: Stage): numbe
   const [ms, gained] = [steppedAt - firstStep.time, done - firstStep.done];
   const isSound = ms >= SOUND.ms && steps > SOUND.steps && gained >= SOUND.share * total;
   return isSound ? ((ms / 1000) * (total - done)) / gained : undefined;
+}
+
+function wordsFor(path: Progress["path"]): string {
+  if (!path) return "";
+  const budget = path.spent === undefined ? "" : `, ${percent(path.spent)} of its budget`;
+  return `; path to ${inert(path.place ?? `byte ${path.end}`)}${budget}`;
 }
 
 function percent(share: number): string {

@@ -26,7 +26,8 @@ export interface Problem {
 export interface PartRunner {
   /** How many parts it should be given at a time, to keep busy. */
   readonly capacity: number;
-  run(problem: Problem, part: object, signal: AbortSignal): Promise<object>;
+  /** A runner on this machine hands the part its `gauge`, which is shared memory. */
+  run(problem: Problem, part: object, signal: AbortSignal, gauge?: Float32Array): Promise<object>;
   /** Told how far a proof has come, for showing it elsewhere. */
   noteProgress?(problem: Problem, progress: Progress): void;
   close(): Promise<void>;
@@ -112,4 +113,8 @@ export async function runParts<Part extends object, Result extends object>(
 }
 
 /** A part as its worker gets it. */
-export type PartJob<P extends Problem = Problem, Part = object> = Cancellable<{ problem: P; part: Part }>;
+export type PartJob<P extends Problem = Problem, Part = object> = Cancellable<{
+  problem: P;
+  part: Part;
+  gauge?: Float32Array;
+}>;

@@ -36,4 +36,13 @@ export type Proof =
 export interface Progress {
   done: number;
   total: number;
+  /** The path that a step's proof is waiting for. */
+  path?: {
+    /** As `pathEnd`. */
+    end: number;
+    /** Where that is in the source, such as "solution.ts:12". */
+    place?: string;
+    /** The share of its budget, unless it runs on another machine. */
+    spent?: number;
+  };
 }

@@ -23,6 +23,7 @@ import { type Progress, type Proof, VERIFIER_VERSION } from "../../verifiers/ver
 import { admit, admitted } from "../../wasm/admit.js";
 import type { Program } from "../../wasm/program.js";
 import type { Grade, PassingGrade, UnscoredGrade } from "./grade-result.js";
+import { placesIn, withPlaces } from "./places.js";
 import runScreen, { type ScreenJob, type ScreenOutcome, sharedVerifier } from "./screen-job.js";
 
 export interface GraderOptions {
@@ -171,7 +172,11 @@ export class Grader {
       const verifier = await sharedVerifier(await this.instances.certified(task, options), this.cache);
       proof = await this.#proofSlot(() => {
         options.signal?.throwIfAborted();
-        return verifier.prove(admitted(module, task.abi), this.proofContext(options));
+        const program = admitted(module, task.abi);
+        const onProgress =
+          options.onProgress &&
+          withPlaces(options.onProgress, () => placesIn(this.compiler, program, options.source));
+        return verifier.prove(program, this.proofContext({ ...options, onProgress }));
       });
       proofs.putJson(proof.verdict === "undecided" ? tierKey : key, proof);
     }
@@ -191,13 +196,8 @@ export class Grader {
     source?: Source,
   ): Promise<string> {
     if (position === undefined) return reason;
-    const lines = [...(source ? (await this.compiler.sourceMap(source, program)).lines : [])];
-    lines.sort(([a], [b]) => a.position - b.position);
-    // An instruction may have no line of its own, and then the code before it stands in.
-    const placeOf = (at: number, byte: string) => {
-      const line = lines.findLast(([instruction]) => instruction.position <= at)?.[1];
-      return source && line ? `${source.name}:${line}` : `${byte} ${at} of the module`;
-    };
+    const places = await placesIn(this.compiler, program, source);
+    const placeOf = (at: number, byte: string) => places(at) ?? `${byte} ${at} of the module`;
     const path =
       pathEnd === undefined ? "" : ` The path that is too hard ends at ${placeOf(pathEnd, "byte")}.`;
     return `${placeOf(position, "At byte")}: ${reason}${path}`;

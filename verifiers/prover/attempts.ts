@@ -22,12 +22,12 @@ export interface Attempt<Input> {
 /** Kept back from the proof, to turn a set of failing inputs into one. */
 const NODES_FOR_EXAMPLE = 1 / 16;
 
-/** Makes the attempts in turn, until one has an answer. */
+/** Makes the attempts in turn, until one has an answer. `poll` is told the share of the steps that is gone. */
 export function decide<Input>(
   program: Program,
   attempts: readonly Attempt<Input>[],
   budget: Budget,
-  poll?: () => void,
+  poll?: (spent: number) => void,
 ): Outcome<Input> {
   const storage = new Int32Array(4 * budget.nodes);
   const reserve = Math.floor(budget.nodes * NODES_FOR_EXAMPLE);
@@ -36,7 +36,7 @@ export function decide<Input>(
 
   for (const { variables, share, partial, isProbe, prepare } of attempts) {
     const d = new LazyDiagrams(variables, { ...budget, steps: budget.steps * share }, storage);
-    d.poll = poll;
+    d.poll = () => poll?.(Math.min((work.steps + d.steps) / budget.steps, 1));
     const blame = new Blame(d);
     try {
       d.charge(0, reserve);

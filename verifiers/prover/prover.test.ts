@@ -45,6 +45,18 @@ test.skipIf(!hasSystemProgram("redis-server", redisIsInstalled))(
   },
 );
 
+test("a long proof tells which path it is on, and how much of the budget is spent", async () => {
+  const hash = "(drop (i64.mul (i64.load (i32.const 736)) (i64.load (i32.const 744))))";
+  const module = await stepOf(`${hash} ${INVALID}`);
+  const spec = await percentSpec();
+  const stop = new AbortController();
+  const onProgress = ({ path }) => path?.spent && stop.abort(path);
+  await expect(proveStep({ ...spec, module }, { runner, signal: stop.signal, onProgress })).rejects.toEqual({
+    end: admitted(module, spec.abi).functions[0].body.find(({ op }) => op.name === "return").position,
+    spent: expect.toSatisfy((share) => share > 0 && share < 1),
+  });
+});
+
 test("a signal stops a proof", async () => {
   const module = await stepOf(
     `(drop (i64.mul (i64.load (i32.const 736)) (i64.load (i32.const 744)))) ${PERCENT_TOKEN}`,

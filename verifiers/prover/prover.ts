@@ -3,6 +3,7 @@ import { ThreadPool } from "../../base/thread-pool.js";
 import { admitted } from "../../wasm/admit.js";
 import { type ProofContext, runParts, withId } from "../parts.js";
 import { followedBy } from "../strings/batch.js";
+import { withPathProgress } from "./path-progress.js";
 import type {
   EqualityOutcome,
   EqualityProblem,
@@ -36,11 +37,11 @@ export async function proveParts(
     padding,
     budget: budget ?? budgetOf(context.tier),
   });
-  const results = await runParts<StepPart, PartResult>(
-    problem,
-    partsOf(admitted(module, abi)),
-    context,
-    (result) => "usageError" in result || isFinal(result.verdict),
+  const program = admitted(module, abi);
+  const parts = partsOf(program);
+  const isLast = (result: PartResult) => "usageError" in result || isFinal(result.verdict);
+  const results = await withPathProgress(program, parts, context, (watched) =>
+    runParts<StepPart, PartResult>(problem, parts, watched, isLast),
   );
   return results.map((result) => {
     if ("usageError" in result) throw new UsageError(result.usageError);

@@ -15,8 +15,12 @@ export type PartResult = (Outcome<string> & { after?: string }) | { usageError: 
 
 export default function runStepPart(job: PartJob<SharedProblem, StepPart>): PartResult {
   const problem = { ...job.problem, abi: stepAbi(job.problem.rules) };
+  const poll = (spent: number) => {
+    throwIfCancelled(job);
+    job.gauge?.fill(spent);
+  };
   try {
-    const outcome = decidePart(problem, job.part, { poll: () => throwIfCancelled(job) });
+    const outcome = decidePart(problem, job.part, { poll });
     if (outcome.verdict !== "refuted") return outcome;
     const [input, after] = [outcome.input, outcome.input.after ?? []].map((bytes) =>
       Buffer.from(bytes).toString("hex"),

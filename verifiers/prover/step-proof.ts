@@ -34,7 +34,7 @@ export interface Strategy extends Pick<Attempt<Uint8Array>, "share" | "isProbe">
 
 interface Options {
   strategies?: readonly Strategy[];
-  poll?: () => void;
+  poll?: (spent: number) => void;
 }
 
 const STRETCH_BYTES = 8;
