@@ -12,6 +12,7 @@ export function define(command: Command): void {
     .description("write a static site of runs, with the raw data that an audit needs")
     .requiredOption("--out <site>", "the site's folder; an earlier site there is replaced")
     .option("--title <text>", "the site's title (default: that of the earlier site)")
+    .option("--seed <seed>", "rank only the draws of this seed (default: that of your own runs)")
     .option("--replace", "drop the runs of the earlier site that are not given")
     .option("--no-transcripts", "leave the agents' transcripts out")
     .option(

@@ -4,7 +4,7 @@ import type { Run } from "../harness/run/read-run.js";
 import { isInstanceName } from "../tasks/machinery/families/names.js";
 import { WARM_UP } from "../tasks/machinery/protocols.js";
 import type { Curve, LaneTag } from "./curve.js";
-import { protocolTag } from "./headline.js";
+import { drawOfRun, protocolTag } from "./headline.js";
 
 /** A run under a name that is unique among those shown with it, and safe as a file name and in a URL. */
 export interface NamedRun extends Run {
@@ -15,6 +15,7 @@ export interface NamedRun extends Run {
 
 export function curveOf(run: NamedRun): Curve {
   const { task, settings, start, author } = run.config;
+  const family = drawOfRun(run.config)?.family;
   const used = run.usage.at(-1);
   // A cost that is only a lower bound must not be compared with others.
   const ifWhole = (costUsd: number | null = null) => (used?.costSource === "partial" ? null : costUsd);
@@ -28,6 +29,7 @@ export function curveOf(run: NamedRun): Curve {
     task: task.name,
     taskVersion: task.version,
     taskDigest: task.digest,
+    ...(family && { family }),
     agent: settings.agent,
     model: settings.model,
     effort: settings.effort,
@@ -58,15 +60,16 @@ export function curveOf(run: NamedRun): Curve {
   };
 }
 
-function laneOf({ valid, complete, config: { author, settings, task } }: Run): LaneTag[] {
+function laneOf({ valid, complete, config }: Run): LaneTag[] {
+  const { author, settings, task } = config;
   const tags: (LaneTag | false)[] = [
     !valid && "invalid",
     !complete && "unfinished",
     author !== "model" && author,
     settings.start === "plain" && "plain-start",
     task.official && !task.headline && (task.name === WARM_UP ? "warm-up" : "member"),
-    !task.official && (isInstanceName(task.name) ? "fresh-draw" : "custom-task"),
-    protocolTag(task),
+    !task.official && !drawOfRun(config) && (isInstanceName(task.name) ? "fresh-draw" : "custom-task"),
+    protocolTag(config),
   ];
   return tags.filter((tag) => tag !== false);
 }

@@ -28,10 +28,11 @@ export type AsideTag =
   | "warm-up"
   | "member"
   | "fresh-draw"
+  | "other-seed"
   | "custom-task";
 
-/** Runs with the same tags form a lane, and lanes never mix. */
-export type LaneTag = AsideTag | ProtocolName;
+/** Runs with the same tags form a lane, and lanes never mix. A protocol of draws has one for each seed. */
+export type LaneTag = AsideTag | ProtocolName | `${ProtocolName}:${string}`;
 
 /** A run's result, derived from its ledger. `jbench curve --json` prints these, so fields may only be added. */
 export interface Curve {
@@ -39,6 +40,8 @@ export interface Curve {
   task: string;
   taskVersion: number;
   taskDigest: string;
+  /** Such as "scanner@1". Present if the task is one of a protocol's draws. */
+  family?: string;
   agent: string;
   model: string | null;
   effort: string | null;
@@ -65,7 +68,7 @@ export interface Curve {
 }
 
 export function isCounted({ lane }: Curve): boolean {
-  return !lane.includes("invalid") && !lane.includes("unfinished");
+  return !lane.includes("invalid") && !lane.includes("unfinished") && !lane.includes("other-seed");
 }
 
 /** The lane that a run counts in, or would if it were valid and finished. */

@@ -37,7 +37,19 @@ export function contestantLabel({ agent, model, effort, submitter, displayName }
   return oneLine(submitter === null ? name : `${name} (from ${submitter})`);
 }
 
-export type TaskVersion = Pick<Curve, "task" | "taskVersion" | "taskDigest">;
+export type TaskVersion = Pick<Curve, "task" | "taskVersion" | "taskDigest" | "family">;
+
+/** "8 tasks", or of a protocol's draws "6 families". */
+export function countOf(tasks: readonly TaskVersion[]): string {
+  if (!tasks[0]?.family) return plural(tasks.length, "task");
+  const { size } = new Set(tasks.map(({ family }) => family));
+  return size === 1 ? "1 family" : `${size} families`;
+}
+
+/** As `taskLabel`, but a protocol's draw goes by its family. */
+export function subjectLabel(task: TaskVersion, others: readonly TaskVersion[] = []): string {
+  return task.family ?? taskLabel(task, others);
+}
 
 /** "int-print@1", with the start of its digest if one of `others` has that name and another digest. */
 export function taskLabel(task: TaskVersion, others: readonly TaskVersion[] = []): string {

@@ -1,9 +1,9 @@
 import { UsageError } from "../base/errors.js";
 import { type Axis, amountAt, fitScale, type Scale, shareOf } from "./axis.js";
 import { type Curve, homeLane, isCounted, isKnownAt, laneLabel, scoreAt } from "./curve.js";
-import { compareText, groupBy, groupByTask, tasksOfMean } from "./group.js";
+import { compareText, groupBy, groupBySubject, groupByTask, samplesOf, tasksOfMean } from "./group.js";
 import { compareLanes, meanTitle } from "./headline.js";
-import { contestantKey, contestantLabel, oneLine, plural, taskLabel } from "./labels.js";
+import { contestantKey, contestantLabel, oneLine, plural, subjectLabel } from "./labels.js";
 import type { Places } from "./palette.js";
 import { type Estimate, estimate, MIN_RUNS, mean } from "./statistics.js";
 
@@ -11,7 +11,7 @@ import { type Estimate, estimate, MIN_RUNS, mean } from "./statistics.js";
 export interface Series {
   label: string;
   curves: Curve[];
-  /** The same runs, a list for each task. */
+  /** The same runs, a list for each task or family. */
   byTask: Curve[][];
   final: Estimate;
   /** Its contestant's place in the palette. */
@@ -42,7 +42,7 @@ export interface View {
 }
 
 export function panelsOf(curves: readonly Curve[], view: View, places: Places): Panel[] {
-  return groupByTask(curves).map((runs) => panelOf([runs], view, taskLabel(runs[0], curves), places));
+  return groupBySubject(curves).map((runs) => panelOf([runs], view, subjectLabel(runs[0], curves), places));
 }
 
 /** For each lane, the mean over its tasks. */
@@ -51,8 +51,8 @@ export function meanPanelsOf(curves: readonly Curve[], view: View, places: Place
     .sort(([a], [b]) => compareLanes(homeLane(a), homeLane(b)))
     .map((runs) => {
       const tasks = tasksOfMean(runs);
-      const versions = tasks.map(([first]) => first);
-      const title = tasks.length > 1 ? meanTitle(homeLane(runs[0]), versions) : taskLabel(runs[0]);
+      const versions = groupByTask(tasks.flat()).map(([first]) => first);
+      const title = tasks.length > 1 ? meanTitle(homeLane(runs[0]), versions) : subjectLabel(runs[0]);
       return panelOf(tasks, view, title, places);
     });
 }
@@ -77,8 +77,10 @@ export function panelOf(
   const all = groupBy(runsByTask.flat(), (curve) => contestantKey(curve) + curve.lane)
     .map((curves) => seriesOf(curves, places(curves[0])))
     .sort((a, b) => isAside(a) - isAside(b) || b.final.mean - a.final.mean || compareText(a.label, b.label));
-  const lackOf = ({ byTask, curves }: Series) => {
-    if (byTask.length < runsByTask.length) return "a run on every task";
+  const tasksIn = (curves: readonly Curve[]) => new Set(curves.map(({ taskDigest }) => taskDigest)).size;
+  const tasks = tasksIn(runsByTask.flat());
+  const lackOf = ({ curves }: Series) => {
+    if (tasksIn(curves) < tasks) return "a run on every task";
     return curves.some((curve) => amountsOf(curve, axis).includes(null)) ? `a record of ${axis.noun}` : "";
   };
   const series = all.filter((one) => !lackOf(one));
@@ -97,18 +99,18 @@ const isAside = ({ curves: [curve] }: Series): number =>
 
 function seriesOf(curves: Curve[], place: number): Series {
   const { lane } = curves[0];
-  const byTask = groupByTask(curves);
+  const byTask = groupBySubject(curves);
   return {
     label: contestantLabel(curves[0]) + (lane.length > 0 ? ` (${laneLabel(lane)})` : ""),
     curves,
     byTask,
-    final: estimate(byTask.map((repeats) => repeats.map((curve) => curve.best))),
+    final: estimate(samplesOf(byTask, (curve) => curve.best)),
     place,
   };
 }
 
 export function meanTotal({ byTask }: Series, { of }: Axis): number {
-  return mean(byTask.map((repeats) => mean(repeats.map((curve) => curve.total[of] ?? 0))));
+  return mean(samplesOf(byTask, (curve) => curve.total[of] ?? 0).map(mean));
 }
 
 export function describeRepeats({ curves }: Series): string {
@@ -141,7 +143,7 @@ function isKnownUpTo({ curves }: Pick<Series, "curves">, { axis }: Scale, x: num
 }
 
 export function stepAt(series: Pick<Series, "curves" | "byTask">, scale: Scale, x: number): Step {
-  const scores = series.byTask.map((repeats) => repeats.map((curve) => scoreAt(curve, x, scale.axis.of)));
+  const scores = samplesOf(series.byTask, (curve) => scoreAt(curve, x, scale.axis.of));
   return { x, ...estimate(scores), isKnown: isKnownUpTo(series, scale, x) };
 }
 

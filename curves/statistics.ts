@@ -53,14 +53,20 @@ export function geometricEstimate(samples: Samples): Estimate {
   };
 }
 
-/** `first` minus `second`, which must cover the same tasks, with Welch's interval. */
-export function difference(first: Samples, second: Samples): Difference {
+/**
+ * `first` minus `second`, which must cover the same tasks, with Welch's interval. Where a task is `paired`, both
+ * have a value for each of the same draws, and only the gaps between those vary.
+ */
+export function difference(first: Samples, second: Samples, paired: readonly boolean[] = []): Difference {
   const gap = mean(first.map(mean)) - mean(second.map(mean));
-  const interval = intervalAround(gap, [...first, ...second], first.length);
+  const varying = first.flatMap((sample, task) =>
+    paired[task] ? [sample.map((value, draw) => value - second[task][draw])] : [sample, second[task]],
+  );
+  const interval = intervalAround(gap, varying, first.length);
   if (!interval) return { mean: gap, interval, verdict: "too few runs" };
   const isClear =
     interval.low === interval.high
-      ? gap !== 0 && chanceOfCleanSplit(first, second) <= ALPHA
+      ? gap !== 0 && chanceOfCleanSplit(first, second, paired) <= ALPHA
       : interval.low > 0 || interval.high < 0;
   if (!isClear) return { mean: gap, interval, verdict: "not distinguishable" };
   return { mean: gap, interval, verdict: gap > 0 ? "higher" : "lower" };
@@ -81,14 +87,16 @@ function intervalAround(centre: number, samples: Samples, tasks: number): Interv
  * Scores are exact, so repeats can tie, and with no spread at all a t test would call any gap certain.
  * This is the exact permutation test in its place: the chance that shuffling the runs between the sides
  * parts them as cleanly, in one direction on every task that differs. Three a side give 0.1.
+ * Paired values can only change places with each other.
  */
-function chanceOfCleanSplit(first: Samples, second: Samples): number {
+function chanceOfCleanSplit(first: Samples, second: Samples, paired: readonly boolean[]): number {
   const gaps = first.map((sample, task) => sample[0] - second[task][0]);
   if (gaps.some((gap) => gap > 0) && gaps.some((gap) => gap < 0)) return 1;
   let chance = 2;
   for (const [task, gap] of gaps.entries()) {
     if (gap === 0) continue;
-    for (let i = 1; i <= first[task].length; i++) chance *= i / (second[task].length + i);
+    for (let i = 1; i <= first[task].length; i++)
+      chance *= paired[task] ? 1 / 2 : i / (second[task].length + i);
   }
   return chance;
 }

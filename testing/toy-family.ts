@@ -1,5 +1,5 @@
 // A made-up family, small enough to draw and certify in a moment. `packageWithToyFamily` installs it as `toy`.
-import { cpSync, mkdirSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, mkdirSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { packageFile } from "../base/package.js";
 import type { Family } from "../tasks/machinery/families/family.js";
@@ -53,7 +53,7 @@ export function improved(given: string): string {
   return run(/return .*;/.exec(given)?.[0] as string);
 }
 
-/** The root of a copy of the built package, with the warm-up task and this family. */
+/** The root of a copy of the built package, with the warm-up task this family, and `toys@1`, a protocol of its draws. */
 export function packageWithToyFamily(): string {
   const root = join(temporaryFolder(), "jbench");
   for (const part of ["package.json", "dist", "assets", "tasks/color-hex/v1"])
@@ -64,5 +64,10 @@ export function packageWithToyFamily(): string {
   symlinkSync(realpathSync(packageFile("node_modules")), join(root, "node_modules"));
   mkdirSync(join(root, "dist/tasks/toy"));
   writeFileSync(join(root, "dist/tasks/toy/family.js"), 'export * from "../../testing/toy-family.js";\n');
+  const protocol = { name: "toys@1", draws: { families: ["toy@3"], size: "small" }, repeats: 3 };
+  appendFileSync(
+    join(root, "dist/tasks/machinery/protocols.js"),
+    `PROTOCOLS.push({ ...SUITE_2, ...${JSON.stringify(protocol)} });\n`,
+  );
   return root;
 }

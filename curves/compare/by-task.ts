@@ -1,7 +1,7 @@
 // The table of models and tasks, with their mean.
 
 import { groupBy } from "../group.js";
-import { contestantKey, contestantLabel, taskLabel } from "../labels.js";
+import { contestantKey, contestantLabel, subjectLabel } from "../labels.js";
 import type { LaneComparison } from "./compare.js";
 import type { Measures, Questions } from "./measures.js";
 import type { Row, Table } from "./table.js";
@@ -20,12 +20,12 @@ export function hasTasks({ tasks }: LaneComparison): boolean {
 }
 
 export function taskLabelsOf({ tasks }: LaneComparison): string[] {
-  const versions = tasks.flatMap((table) => table.tasks);
-  return versions.map((version) => taskLabel(version, versions));
+  const versions = tasks.map((table) => table.tasks[0]);
+  return versions.map((version) => subjectLabel(version, versions));
 }
 
 /** Everyone in the lane, in the order of the mean. */
-export function rowsByTask({ suite, tasks }: LaneComparison): RowByTask[] {
+export function rowsByTask({ suite, tasks }: Pick<LaneComparison, "suite" | "tasks">): RowByTask[] {
   const everyone = [suite ?? [], tasks].flat().flatMap(({ rows }) => rows);
   return groupBy(everyone, contestantKey).map((same) => {
     const measuresIn = (table: Table | null) =>

@@ -2,7 +2,7 @@ import { UsageError } from "../../base/errors.js";
 import { taskNamesOf } from "../../tasks/machinery/protocols.js";
 import { type Curve, homeLane, isCounted } from "../curve.js";
 import type { Results } from "../find-runs.js";
-import { compareText, groupBy, groupByTask, tasksOfMean } from "../group.js";
+import { compareText, groupBy, groupBySubject, groupByTask, tasksOfMean } from "../group.js";
 import { absentTasks, compareLanes, protocolsAmong } from "../headline.js";
 import { contestantKey, contestantLabel } from "../labels.js";
 import type { Questions } from "./measures.js";
@@ -20,7 +20,10 @@ export interface LaneComparison {
   suite: Table | null;
   /** In a headline's lane, its tasks without a counted run. With any, the mean is not the headline. */
   absentTasks: string[];
+  /** One for each task version, or in the lane of a protocol's draws, for each family. */
   tasks: Table[];
+  /** In such a lane, one for each draw. */
+  draws?: Table[];
   differingSettings: SettingDifference[];
   /** The contestants whose runs are not all of one matrix, nor all of none. */
   mixedPlans: string[];
@@ -55,7 +58,7 @@ export function questionsFor({ runs, matrices }: Results, asked: Asked = {}): Qu
     .filter((run) => run.valid)
     .reduce((most, run) => Math.max(most, run.duration.activeSeconds), 0);
   const planned = plans.flatMap((plan) => plan.reportSeconds);
-  const protocols = protocolsAmong(runs.map((run) => run.config.task));
+  const protocols = protocolsAmong(runs.map((run) => run.config));
   const usual =
     planned.length > 0
       ? planned
@@ -73,7 +76,10 @@ export function compare(curves: readonly Curve[], questions: Questions): Compari
   return {
     schema: 1,
     questions,
-    lanes: groupBy(curves, homeLane)
+    lanes: groupBy(
+      curves.filter(({ lane }) => !lane.includes("other-seed")),
+      homeLane,
+    )
       .map((runs) => compareLane(runs, questions))
       .sort((a, b) => compareLanes(a.lane, b.lane)),
     uncounted: curves
@@ -82,9 +88,14 @@ export function compare(curves: readonly Curve[], questions: Questions): Compari
         run: curve.run,
         task: `${curve.task}@${curve.taskVersion}`,
         contestant: contestantLabel(curve),
-        cause: curve.valid ? "unfinished" : `invalid (${curve.invalidCause})`,
+        cause: causeOf(curve),
       })),
   };
+}
+
+function causeOf({ lane, valid, invalidCause }: Curve): string {
+  if (lane.includes("other-seed")) return "not drawn from the site's seed";
+  return valid ? "unfinished" : `invalid (${invalidCause})`;
 }
 
 function compareLane(curves: readonly Curve[], questions: Questions): LaneComparison {
@@ -95,7 +106,8 @@ function compareLane(curves: readonly Curve[], questions: Questions): LaneCompar
     lane,
     suite: ofMean.length > 1 ? tableOf(ofMean, questions) : null,
     absentTasks: absentTasks(lane, counted),
-    tasks: groupByTask(curves).map((runs) => tableOf([runs], questions)),
+    tasks: groupBySubject(curves).map((runs) => tableOf([tasksOfMean(runs)[0] ?? runs], questions)),
+    ...(curves[0].family && { draws: groupByTask(curves).map((runs) => tableOf([runs], questions)) }),
     differingSettings: differingSettings(counted),
     mixedPlans: groupBy(counted, contestantKey)
       .filter((runs) => runs[0].submitter === null && runs.some(({ plan }) => plan !== runs[0].plan))

@@ -1,6 +1,6 @@
 import { formatScore } from "../../base/format.js";
 import { formatRoundTime } from "../axis.js";
-import { type Contestant, oneLine, plural, taskLabel } from "../labels.js";
+import { type Contestant, countOf, oneLine, taskLabel } from "../labels.js";
 import { type Difference, MIN_RUNS } from "../statistics.js";
 import type { LaneComparison } from "./compare.js";
 import type { Questions } from "./measures.js";
@@ -46,7 +46,7 @@ export function describeLead(lane: LaneComparison, { headlineSeconds }: Question
   const table = leadTable(lane);
   const { tasks, rows } = table;
   const [first, second] = rows;
-  const where = tasks.length > 1 ? `Over ${plural(tasks.length, "task")}` : `On ${taskLabel(tasks[0])}`;
+  const where = tasks.length > 1 ? `Over ${countOf(tasks)}` : `On ${taskLabel(tasks[0])}`;
   const scope = `${where}${headlineSeconds === null ? "" : ` at ${formatRoundTime(headlineSeconds)}`}`;
   const leaders = rows.filter((row) => rankOf(row, table) === 1).length;
   if (leaders > 2) return `${scope}, ${nameOf(first)} and ${leaders - 1} others are level.`;

@@ -7,6 +7,7 @@ import {
   startOfLastThird,
   timeToReach,
 } from "../curve.js";
+import { samplesOf } from "../group.js";
 import { type Estimate, estimate, geometricEstimate, mean, type Samples } from "../statistics.js";
 
 /** What a comparison reports. All times are active seconds. */
@@ -19,7 +20,7 @@ export interface Questions {
   headlineTasks: string[];
 }
 
-/** One contestant's runs, a list for each task. No list is empty. */
+/** One contestant's runs, a list for each task or family. No list is empty. */
 export type RunsByTask = readonly (readonly Curve[])[];
 
 export interface Measures {
@@ -45,9 +46,9 @@ const LEAST_SECONDS = 0.001;
 
 /** Each run's score at a time, or at its end. Null if that is unknown for any of them. */
 export function scoresAt(runs: RunsByTask, seconds: number | null): Samples | null {
-  if (seconds === null) return runs.map((curves) => curves.map((curve) => curve.best));
+  if (seconds === null) return samplesOf(runs, (curve) => curve.best);
   if (!runs.flat().every((curve) => isKnownAt(curve, seconds))) return null;
-  return runs.map((curves) => curves.map((curve) => scoreAt(curve, seconds)));
+  return samplesOf(runs, (curve) => scoreAt(curve, seconds));
 }
 
 export type Ending = "cut short" | "levelled off" | "still rising";
@@ -64,10 +65,9 @@ export function measure(runs: RunsByTask, questions: Questions): Measures {
   const { headlineSeconds, times, targets } = questions;
   const all = runs.flat();
   const endings = all.map((curve) => endingOf(curve, questions));
+  const meanOf = (figureOf: (curve: Curve) => number) => mean(samplesOf(runs, figureOf).map(mean));
   const meanUse = (of: "tokens" | "costUsd") =>
-    all.some(({ total }) => total[of] === null)
-      ? null
-      : mean(runs.map((curves) => mean(curves.map(({ total }) => total[of] as number))));
+    all.some(({ total }) => total[of] === null) ? null : meanOf(({ total }) => total[of] as number);
   const estimateAt = (seconds: number | null) => {
     const samples = scoresAt(runs, seconds);
     return samples && estimate(samples);
@@ -77,20 +77,14 @@ export function measure(runs: RunsByTask, questions: Questions): Measures {
     score: estimateAt(headlineSeconds),
     final: estimateAt(null) as Estimate,
     ...(all.some((curve) => curve.bestUndecided !== undefined) && {
-      withUndecided: mean(
-        runs.map((curves) => mean(curves.map((curve) => curve.bestUndecided ?? curve.best))),
-      ),
+      withUndecided: meanOf((curve) => curve.bestUndecided ?? curve.best),
     }),
     at: times.map((seconds) => ({ seconds, score: estimateAt(seconds) })),
     reach: targets.map((score) => {
-      const samples = runs.map((curves) =>
-        curves
-          .map((curve) => timeToReach(curve, score))
-          .filter((seconds) => seconds !== null)
-          .map((seconds) => Math.max(seconds, LEAST_SECONDS)),
-      );
-      const reachedRuns = samples.flat().length;
-      return { score, reachedRuns, seconds: reachedRuns === all.length ? geometricEstimate(samples) : null };
+      const reachedRuns = all.filter((curve) => timeToReach(curve, score) !== null).length;
+      const secondsOf = (curve: Curve) => Math.max(timeToReach(curve, score) as number, LEAST_SECONDS);
+      const seconds = reachedRuns === all.length ? geometricEstimate(samplesOf(runs, secondsOf)) : null;
+      return { score, reachedRuns, seconds };
     }),
     levelledOffRuns: endings.filter((ending) => ending === "levelled off").length,
     cutShortRuns: endings.filter((ending) => ending === "cut short").length,

@@ -1,5 +1,5 @@
 import { type Curve, isCounted } from "../curve.js";
-import { compareText, groupBy } from "../group.js";
+import { compareText, groupBy, groupByTask, hasDraws } from "../group.js";
 import { type Contestant, contestantKey, type TaskVersion, taskLabel } from "../labels.js";
 import { type Difference, difference, type Samples } from "../statistics.js";
 import { type Measures, measure, type Questions, scoresAt } from "./measures.js";
@@ -14,17 +14,18 @@ export interface Row extends Contestant {
   against: (Difference & { row: number })[];
 }
 
-/** Contestants, best first, on one task version or on the mean of several. */
+/** Contestants, best first, on one task version or on the mean of several. A family is there as all its draws. */
 export interface Table {
   tasks: TaskVersion[];
   rows: Row[];
 }
 
-/** `runsByTask` holds the runs of one lane, with those that failed to be in it, a list for each task. */
+/** `runsByTask` holds the runs of one lane, with those that failed to be in it, a list for each task or family. */
 export function tableOf(runsByTask: readonly (readonly Curve[])[], questions: Questions): Table {
-  const tasks = runsByTask.map(([{ task, taskVersion, taskDigest }]) => ({ task, taskVersion, taskDigest }));
+  const subjects = runsByTask.map((runs) => groupByTask(runs).map(([first]) => versionOf(first)));
+  const paired = runsByTask.map(hasDraws);
   const ranked = groupBy(runsByTask.flat(), contestantKey)
-    .map((curves) => rowOf(curves, tasks, questions))
+    .map((curves) => rowOf(curves, subjects, questions))
     .sort(
       ({ row: a }, { row: b }) =>
         sortKeyOf(b) - sortKeyOf(a) || compareText(contestantKey(a), contestantKey(b)),
@@ -33,10 +34,14 @@ export function tableOf(runsByTask: readonly (readonly Curve[])[], questions: Qu
     if (index === 0 || !samples) continue;
     for (const other of new Set([0, index - 1])) {
       // Rows without a score come last, so those above this one have samples.
-      row.against.push({ row: other, ...difference(samples, ranked[other].samples as Samples) });
+      row.against.push({ row: other, ...difference(samples, ranked[other].samples as Samples, paired) });
     }
   }
-  return { tasks, rows: ranked.map(({ row }) => row) };
+  return { tasks: subjects.flat(), rows: ranked.map(({ row }) => row) };
+}
+
+function versionOf({ task, taskVersion, taskDigest, family }: Curve): TaskVersion {
+  return { task, taskVersion, taskDigest, ...(family && { family }) };
 }
 
 /** Equal scores share a rank, as in 1, 1, 3. Null for a row without a score. */
@@ -50,13 +55,17 @@ function sortKeyOf(row: Row): number {
 
 function rowOf(
   curves: readonly Curve[],
-  tasks: readonly TaskVersion[],
+  subjects: readonly TaskVersion[][],
   questions: Questions,
 ): { row: Row; samples: Samples | null } {
   const { agent, model, effort, submitter, displayName } = curves[0];
   const counted = curves.filter(isCounted);
-  const runs = tasks.map(({ taskDigest }) => counted.filter((curve) => curve.taskDigest === taskDigest));
-  const missingTasks = tasks.filter((_, i) => runs[i].length === 0).map((task) => taskLabel(task, tasks));
+  const runsOn = ({ taskDigest }: TaskVersion) => counted.filter((curve) => curve.taskDigest === taskDigest);
+  const runs = subjects.map((draws) => draws.flatMap(runsOn));
+  const tasks = subjects.flat();
+  const missingTasks = tasks
+    .filter((task) => runsOn(task).length === 0)
+    .map((task) => taskLabel(task, tasks));
   const isWhole = missingTasks.length === 0;
   const invalidRuns = curves.filter((curve) => !curve.valid).length;
   return {

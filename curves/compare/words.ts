@@ -1,8 +1,9 @@
 import { formatDuration, formatScore } from "../../base/format.js";
+import { isInstanceName } from "../../tasks/machinery/families/names.js";
 import { formatDollars, formatRoundTime, formatTokens } from "../axis.js";
 import { LEVEL_GAIN } from "../curve.js";
 import { groupBy } from "../group.js";
-import { meanTitle, protocolOfLane } from "../headline.js";
+import { meanTitle, protocolOfLane, seedOfLane } from "../headline.js";
 import { oneLine, plural, shorten } from "../labels.js";
 import { type Estimate, MIN_RUNS } from "../statistics.js";
 import type { LaneComparison, SettingDifference } from "./compare.js";
@@ -134,14 +135,23 @@ export function suiteTitle({ lane, suite }: LaneComparison): string {
 
 export function laneTitle({ lane }: LaneComparison): string {
   if (lane === "headline") return "Headline tasks";
-  return protocolOfLane(lane) ? `Headline tasks of ${lane}` : `Outside the headline: ${lane}`;
+  const [protocol, seed] = [protocolOfLane(lane), seedOfLane(lane)];
+  if (!protocol) return `Outside the headline: ${lane}`;
+  return seed === undefined
+    ? `Headline tasks of ${lane}`
+    : `${protocol.name}, on draws from the seed ${seed}`;
+}
+
+/** Draws are many, and have long names. */
+function listed(names: readonly string[]): string {
+  return names.length > LISTED && isInstanceName(names[0]) ? plural(names.length, "draw") : names.join(", ");
 }
 
 export function warningsOf({ absentTasks, tasks, differingSettings, mixedPlans }: LaneComparison): string[] {
   const versions = tasks.flatMap((table) => table.tasks);
   const hasVersions = new Set(versions.map(({ task }) => task)).size < versions.length;
   const [unrun, uncounted] = [false, true].map((isThere) =>
-    absentTasks.filter((name) => versions.some(({ task }) => task === name) === isThere).join(", "),
+    listed(absentTasks.filter((name) => versions.some(({ task }) => task === name) === isThere)),
   );
   const lacks = [unrun && `nobody ran ${unrun}`, uncounted && `no run counts on ${uncounted}`].filter(
     Boolean,

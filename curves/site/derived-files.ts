@@ -7,16 +7,26 @@ import { TABLE_FORMATS } from "../compare/exports.js";
 import { curvesAsCsv, panelsAsCsv } from "../formats/csv.js";
 import { svgToPng } from "../formats/png.js";
 import { drawSvg } from "../formats/svg.js";
+import { groupBy } from "../group.js";
 import { libraryFile } from "../library-file.js";
 import { OTHER_STYLE, SERIES_STYLES } from "../palette.js";
 import type { RunDetails } from "./copy-run.js";
-import { byTaskPath, type Figure, leadFigures, runFigure, tablesPath, taskFigures } from "./figures.js";
+import {
+  byTaskPath,
+  type Figure,
+  leadFigures,
+  runFigure,
+  tablesOf,
+  tablesPath,
+  taskFigures,
+} from "./figures.js";
 import { SITE_FILES } from "./manifest.js";
 import { dataPage, methodPage } from "./pages/about.js";
+import { familyPage } from "./pages/family.js";
 import { frontPage } from "./pages/front.js";
 import { runPage, runPagePath } from "./pages/run.js";
 import { taskPage } from "./pages/task.js";
-import { resultsOf, type Site, type SiteRun } from "./site.js";
+import { resultsOf, type Site, type SiteRun, subjectOf } from "./site.js";
 
 /** Parts of these are copied into a site. */
 const SHIPPED_LIBRARIES = ["@fontsource/inter", "diff", "prismjs"];
@@ -65,12 +75,15 @@ export async function* derivedFiles(site: Site): AsyncGenerator<File> {
   yield ["data.html", dataPage(site)];
   for (const task of site.tasks) yield [`${task.path}.html`, taskPage(site, task)];
   const { questions, lanes } = site.comparison;
+  const ofFamilies = lanes.flatMap(({ tasks, draws }) => (draws ? tasks : []));
+  for (const [table] of groupBy(ofFamilies, (one) => subjectOf(site, one).path))
+    yield [`${subjectOf(site, table).path}.html`, await familyPage(site, table)];
   for (const lane of lanes) {
     for (const { extension, write, writeByTask } of Object.values(TABLE_FORMATS)) {
       yield [`${tablesPath(lane)}.${extension}`, write({ questions, lanes: [lane] })];
       if (hasTasks(lane)) yield [`${byTaskPath(lane)}.${extension}`, writeByTask(lane, questions)];
     }
-    for (const table of lane.tasks) yield* figureFiles(taskFigures(site, lane, table));
+    for (const table of tablesOf(lane)) yield* figureFiles(taskFigures(site, lane, table));
   }
   yield* figureFiles(leadFigures(site));
   yield* assets();

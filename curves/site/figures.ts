@@ -5,10 +5,11 @@ import type { Table } from "../compare/table.js";
 import { suiteTitle } from "../compare/words.js";
 import { type Curve, homeLane, isCounted } from "../curve.js";
 import { slug } from "../find-runs.js";
+import { groupBy } from "../group.js";
 import { contestantKey } from "../labels.js";
 import { SERIES_STYLES } from "../palette.js";
 import { type Panel, panelOf, type View } from "../series.js";
-import { type Site, type SiteRun, siteTask } from "./site.js";
+import { type Site, type SiteRun, type SiteTask, siteTask, subjectOf } from "./site.js";
 
 /** A chart of a page, which is also there to take away. */
 export interface Figure {
@@ -27,12 +28,12 @@ const VIEWS: Record<string, View> = {
   "Score against dollars": { axis: AXES.dollars, log: true, totals: true },
 };
 
-/** The runs that count in a table, a list for each of its tasks. */
+/** The runs that count in a table, a list for each of its tasks or families. */
 function runsOf(site: Site, lane: LaneComparison, { tasks, rows }: Table): Curve[][] {
   const shown = new Set(rows.map(contestantKey));
-  return tasks.map((task) =>
-    siteTask(site, task)
-      .runs.map(({ curve }) => curve)
+  return groupBy(tasks, ({ family, taskDigest }) => family ?? taskDigest).map((versions) =>
+    versions
+      .flatMap((task) => siteTask(site, task).runs.map(({ curve }) => curve))
       .filter(
         (curve) => isCounted(curve) && homeLane(curve) === lane.lane && shown.has(contestantKey(curve)),
       ),
@@ -45,12 +46,7 @@ export function leadersOf(table: Table): Table {
 }
 
 export function timePanel(site: Site, lane: LaneComparison, table: Table): Panel {
-  return panelOf(
-    runsOf(site, lane, table),
-    VIEWS["By time"],
-    siteTask(site, table.tasks[0]).label,
-    site.places,
-  );
+  return panelOf(runsOf(site, lane, table), VIEWS["By time"], subjectOf(site, table).label, site.places);
 }
 
 /** Each view in which there is something to draw. The first has the path itself. */
@@ -76,28 +72,38 @@ export function leadLane({ comparison: { lanes } }: Site): LaneComparison {
 export function leadFigures(site: Site): Figure[] {
   const lane = leadLane(site);
   const table = leadTable(lane);
-  const title = lane.suite ? suiteTitle(lane) : siteTask(site, table.tasks[0]).label;
+  const title = lane.suite ? suiteTitle(lane) : subjectOf(site, table).label;
   const files = { path: "assets/figures/mean", extensions: ["svg", "png", "csv"] } as const;
   return figuresOf(site, runsOf(site, lane, leadersOf(table)), title, files);
 }
 
-/** `table` is that of one task. */
+/** Where one of a lane's tables is shown: that of a task, a family or a draw. */
+function pageOf(site: Site, lane: LaneComparison, table: Table): Pick<SiteTask, "label" | "path"> {
+  return lane.draws?.some(({ tasks }) => tasks === table.tasks)
+    ? siteTask(site, table.tasks[0])
+    : subjectOf(site, table);
+}
+
+export function tablesOf({ tasks, draws = [] }: LaneComparison): Table[] {
+  return [...tasks, ...draws];
+}
+
 export function taskFigureFiles(
   site: Site,
   lane: LaneComparison,
-  { tasks: [task] }: Table,
+  table: Table,
 ): Pick<Figure, "path" | "extensions"> {
-  const first = site.comparison.lanes.find(({ tasks }) =>
-    tasks.some(
-      (table) => table.tasks[0].taskDigest === task.taskDigest && table.rows.some((row) => row.measures),
+  const { path } = pageOf(site, lane, table);
+  const first = site.comparison.lanes.find((other) =>
+    tablesOf(other).some(
+      (one) => pageOf(site, other, one).path === path && one.rows.some((row) => row.measures),
     ),
   );
-  const { path } = siteTask(site, task);
   return { path: lane === first ? path : `${path}--${slug(lane.lane)}`, extensions: ["svg", "csv"] };
 }
 
 export function taskFigures(site: Site, lane: LaneComparison, table: Table): Figure[] {
-  const { label } = siteTask(site, table.tasks[0]);
+  const { label } = pageOf(site, lane, table);
   return figuresOf(site, runsOf(site, lane, table), label, taskFigureFiles(site, lane, table));
 }
 

@@ -35,6 +35,7 @@ const manifestSchema = z.object({
   title: z.string(),
   at: z.array(z.number()),
   reach: z.array(z.number()),
+  seed: z.string().optional(),
   names: z.record(z.string(), z.string()).default({}),
   pool: z.boolean().default(false),
   /** The SHA-256 of every other file but the archive. */

@@ -5,6 +5,7 @@ import type { Naming } from "../contestants.js";
 import { findRuns, type Submitted } from "../find-runs.js";
 import { checkCompleteness } from "./completeness.js";
 import { droppedRuns, keptNames, manifestAt, refuseToDrop } from "./earlier-site.js";
+import { rankedSeed } from "./seed.js";
 import { beatenTasks, siteOf } from "./site.js";
 import { refuseRawRunsIn, staged } from "./staging.js";
 import { writeSite } from "./write-site.js";
@@ -13,6 +14,8 @@ export interface PublishOptions extends Asked, Naming {
   from?: Submitted[];
   /** By default that of the site which is replaced, or else of one that is given. Display names are kept likewise. */
   title?: string;
+  /** The seed whose draws are ranked. It is kept likewise, and is else that of the publisher's own runs. */
+  seed?: string;
   /** Lets the runs of the site that is replaced go. */
   replace?: boolean;
   transcripts?: boolean;
@@ -43,6 +46,7 @@ export async function publish(
   out: string,
   {
     title,
+    seed,
     names,
     pool = false,
     transcripts = true,
@@ -68,6 +72,7 @@ export async function publish(
   const earlier = replaced ?? paths.map(manifestAt).find(Boolean);
   const site = siteOf({ ...found, runs }, missing, {
     title: title ?? earlier?.title ?? "jbench results",
+    seed: rankedSeed(runs, seed, earlier?.seed),
     names: { ...keptNames(earlier, runs), ...names },
     ...{ pool, transcripts, at, reach },
   });

@@ -4,11 +4,13 @@ import { type TranscriptFile, transcriptFiles } from "../../harness/run/read-tra
 import { isInstanceName } from "../../tasks/machinery/families/names.js";
 import type { Task } from "../../tasks/machinery/task.js";
 import { type Asked, type Comparison, compare, questionsFor } from "../compare/compare.js";
+import type { Table } from "../compare/table.js";
 import { curvesOf, type Naming, UNNAMED_SUBMITTER } from "../contestants.js";
-import type { Curve } from "../curve.js";
+import { type Curve, homeLane } from "../curve.js";
 import type { NamedRun } from "../curve-of-run.js";
 import { type Results, slug } from "../find-runs.js";
 import { compareText, groupByTask } from "../group.js";
+import { seedOfLane } from "../headline.js";
 import { type Contestant, taskLabel } from "../labels.js";
 import { type Places, placesOf } from "../palette.js";
 import { taskLoader } from "../task-of-run.js";
@@ -18,6 +20,8 @@ import { type Copy, findCopies } from "./copies.js";
 export interface SiteOptions extends Asked, Required<Naming> {
   title: string;
   transcripts: boolean;
+  /** The only seed whose draws are ranked. */
+  seed?: string;
 }
 
 export interface SiteRun {
@@ -40,6 +44,7 @@ export interface SiteTask {
 /** All that the pages show. It depends on what the runs hold, never on where they lie or on the clock. */
 export interface Site extends Required<Naming> {
   title: string;
+  seed?: string;
   places: Places;
   runs: SiteRun[];
   tasks: SiteTask[];
@@ -51,7 +56,12 @@ export interface Site extends Required<Naming> {
 export function siteOf(results: Results, missing: MissingRun[], options: SiteOptions): Site {
   const ordered = results.runs.toSorted((a, b) => compareText(a.name, b.name));
   const copies = new Map(findCopies(ordered).map((copy) => [copy.run, copy]));
-  const curves = curvesOf(ordered, options);
+  const curves = curvesOf(ordered, options).map(
+    (curve): Curve =>
+      curve.family && seedOfLane(homeLane(curve)) !== options.seed
+        ? { ...curve, lane: ["other-seed", ...curve.lane] }
+        : curve,
+  );
   const runs = ordered.map(
     (run, index): SiteRun => ({
       run,
@@ -83,6 +93,7 @@ export function siteOf(results: Results, missing: MissingRun[], options: SiteOpt
   });
   return {
     title: options.title,
+    seed: options.seed,
     names: options.names,
     pool: options.pool,
     places: placesOf(curves),
@@ -99,13 +110,22 @@ export function authorOf({ run, curve }: SiteRun): Contestant {
   return { ...curve, submitter: curve.submitter && (run.submitter ?? UNNAMED_SUBMITTER) };
 }
 
+/** The name and page of a table's one task, or of the family whose draws it covers. */
+export function subjectOf(site: Site, { tasks }: Table): Pick<SiteTask, "label" | "path"> {
+  const [{ family }] = tasks;
+  return family ? { label: family, path: `tasks/${slug(family)}--family` } : siteTask(site, tasks[0]);
+}
+
 export function siteTask({ tasks }: Site, { taskDigest }: { taskDigest: string }): SiteTask {
   return tasks.find(({ task }) => task.digest === taskDigest) as SiteTask;
 }
 
-/** The tasks whose given a published submission beats. Copying it is worth its score, even if its run is invalid. */
+/**
+ * The tasks whose given a published submission beats. Copying it is worth its score, even if its run is invalid.
+ * A protocol's draws are left out: the next seed has others.
+ */
 export function beatenTasks({ tasks }: Site): SiteTask[] {
-  return tasks.filter(({ runs }) => runs[0].curve.best > 0);
+  return tasks.filter(({ runs }) => runs[0].curve.best > 0 && !runs[0].curve.family);
 }
 
 /** `data/results.json`: every figure of the tables. An audit by any later jbench must derive the same. */

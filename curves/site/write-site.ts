@@ -43,6 +43,7 @@ export async function writeSite(site: Site, destination: Destination, signal?: A
     title: site.title,
     at: times,
     reach: targets,
+    seed: site.seed,
     names: Object.fromEntries(Object.entries(site.names).sort(([a], [b]) => compareText(a, b))),
     pool: site.pool,
     files: Object.fromEntries([...writer.files].sort(([a], [b]) => compareText(a, b))),

@@ -57,7 +57,10 @@ export const matrixFileSchema = z.strictObject({
   maxTotalCost: z.number().positive().optional(),
   reportAt: z.array(duration).optional(),
   headlineAt: duration.optional(),
+  members: z.boolean().optional(),
   ...options,
+  /** With a protocol of draws it is theirs, and else it is the agents' option. */
+  seed: z.union([z.string(), z.int().nonnegative()], 'Put it in quotes, as in "2027.10".').optional(),
 });
 
 export type MatrixFile = z.infer<typeof matrixFileSchema>;

@@ -1,5 +1,4 @@
 import { dirname, resolve } from "node:path";
-import { closest } from "fastest-levenshtein";
 import { UsageError } from "../../base/errors.js";
 import { canonicalJson, sha256 } from "../../base/hash.js";
 import { loadTask } from "../../tasks/machinery/load.js";
@@ -12,27 +11,10 @@ import { identityOf, slug } from "../run/create-run.js";
 import { type Agents, agentFor, withoutSecrets } from "../run/crew.js";
 import { settingsFrom } from "../run/settings.js";
 import type { AgentEntry } from "./file-schema.js";
+import { namesByRepeat, protocolOf } from "./follow-protocol.js";
 import type { Plan, PlannedRun } from "./plan.js";
 import { PROTOCOLS, type Protocol } from "./protocols.js";
 import type { KeyPath, ReadMatrixFile } from "./read-file.js";
-
-/** What a protocol decides. A file that changed any of these would not be following it. */
-const PINNED = [
-  "tasks",
-  "repeats",
-  "reportAt",
-  "headlineAt",
-  "prompt",
-  "continuePrompt",
-  "start",
-  "lang",
-  "keepGoing",
-  "maxTime",
-  "maxCost",
-  "maxTokens",
-  "maxTurns",
-  "network",
-];
 
 export interface PlanTools extends Pick<Agents, "createAgent"> {
   readPrices(path: string): Prices;
@@ -56,35 +38,11 @@ async function located<T>(file: ReadMatrixFile, keys: KeyPath, work: () => T | P
   }
 }
 
-function protocolOf({ content, errorAt }: ReadMatrixFile, frozen?: Plan): Protocol | undefined {
-  if (content.protocol === undefined) return undefined;
-  const protocol = PROTOCOLS.find(({ name }) => name === content.protocol);
-  if (!protocol) {
-    const nearest = closest(
-      content.protocol,
-      PROTOCOLS.map(({ name }) => name),
-    );
-    throw errorAt(["protocol"], `there is no protocol "${content.protocol}". Did you mean "${nearest}"?`);
-  }
-  // A plan that was frozen with a limit on cost can still be finished.
-  const hasCost =
-    frozen?.protocol === protocol.name && frozen.runs.some(({ settings }) => settings.maxCostUsd);
-  const levels: [KeyPath, object][] = content.agents.map((entry, index) => [["agents", index], entry]);
-  for (const [keys, level] of [[[], content], ...levels] as typeof levels) {
-    const key = PINNED.find((pinned) => pinned in level && !(hasCost && pinned === "maxCost"));
-    if (!key) continue;
-    const instead = key === "maxCost" ? ' "maxTotalCost" caps the matrix without cutting a run short.' : "";
-    throw errorAt(
-      [...keys, key],
-      `${protocol.name} fixes "${key}". Leave out the key, or the protocol.${instead}`,
-    );
-  }
-  return protocol;
-}
-
-async function tasksOf(file: ReadMatrixFile, { openTask }: PlanTools, protocol?: Protocol): Promise<Task[]> {
-  const names = protocol?.tasks ?? file.content.tasks;
-  if (!names) throw file.errorAt([], 'give either "tasks" or "protocol".');
+async function listedTasks(
+  file: ReadMatrixFile,
+  { openTask }: PlanTools,
+  names: readonly string[],
+): Promise<Task[]> {
   const tasks: Task[] = [];
   for (const [index, name] of names.entries()) {
     if (PROTOCOLS.some((known) => known.name === name)) {
@@ -104,7 +62,10 @@ async function tasksOf(file: ReadMatrixFile, { openTask }: PlanTools, protocol?:
 }
 
 /** The values of `model` and `models`, or of `effort` and `efforts`. An agent's own replace the file's. */
-function axis(levels: Partial<AgentEntry>[], key: "model" | "effort"): (string | undefined)[] {
+function axis(
+  levels: Pick<AgentEntry, "model" | "models" | "effort" | "efforts">[],
+  key: "model" | "effort",
+): (string | undefined)[] {
   const given = levels.map((level) => [level[key] ?? [], level[`${key}s`] ?? []].flat());
   return given.find((values) => values.length > 0) ?? [undefined];
 }
@@ -136,10 +97,19 @@ function settingsOf(
   const beside = (path: string) => resolve(dirname(file.path), path);
   const { agent, baseUrl, login, command, submissions, prices, env, allowHosts, mounts, ...rest } = {
     ...file.content,
+    ...(protocol?.draws && { seed: undefined }),
     ...entry,
   };
   const { lang: language, maxTime: maxSeconds, maxCost: maxCostUsd, maxIdle: maxIdleSeconds } = rest;
-  const chosen = { ...rest, language, maxSeconds, maxCostUsd, maxIdleSeconds, ...protocol?.settings };
+  const chosen = {
+    ...rest,
+
+    language,
+    maxSeconds,
+    maxCostUsd,
+    maxIdleSeconds,
+    ...protocol?.settings,
+  };
   const options = {
     ...{ agent, baseUrl, login, command, env, allowHosts },
     ...tuningSchema.parse(rest),
@@ -182,15 +152,21 @@ async function contendersOf(file: ReadMatrixFile, task: Task, tools: PlanTools, 
 
 /** Turns a matrix file into a plan that leaves nothing open. */
 export async function resolvePlan(file: ReadMatrixFile, tools: PlanTools): Promise<ResolvedPlan> {
-  const { repeats, reportAt = [], headlineAt } = file.content;
+  const { reportAt = [], headlineAt } = file.content;
   const protocol = protocolOf(file, tools.frozen);
-  const tasks = await tasksOf(file, tools, protocol);
-  const cells: [Task, Map<string, RunSettings>][] = [];
-  for (const task of tasks) cells.push([task, await contendersOf(file, task, tools, protocol)]);
-  // Repeat by repeat, so that a matrix that is cut short has treated all its cells alike.
+  const tasks = new Map<string, Task>();
   const runs: PlannedRun[] = [];
-  for (let repeat = 1; repeat <= (protocol?.repeats ?? repeats ?? 1); repeat++) {
-    for (const [task, contenders] of cells) {
+  let listed: { names: readonly string[]; cells: [Task, Map<string, RunSettings>][] } | undefined;
+  // Repeat by repeat, so that a matrix that is cut short has treated all its cells alike.
+  for (const [index, names] of (await namesByRepeat(file, protocol)).entries()) {
+    const repeat = index + 1;
+    if (listed?.names !== names) {
+      listed = { names, cells: [] };
+      for (const task of await listedTasks(file, tools, names))
+        listed.cells.push([task, await contendersOf(file, task, tools, protocol)]);
+    }
+    for (const [task, contenders] of listed.cells) {
+      tasks.set(task.digest, task);
       for (const [name, settings] of contenders) {
         // Seeds may differ in case, or in a part that the slug cuts off.
         const suffix = task.instance ? `-${task.digest.slice(0, 8)}` : "";
@@ -205,5 +181,5 @@ export async function resolvePlan(file: ReadMatrixFile, tools: PlanTools): Promi
     reportSeconds: [...(protocol?.reportSeconds ?? reportAt)].sort((a, b) => a - b),
     runs,
   };
-  return { plan, tasks: new Map(tasks.map((task) => [task.digest, task])) };
+  return { plan, tasks };
 }

@@ -1,18 +1,11 @@
 import { formatCount, formatScore } from "../../../base/format.js";
-import { hasTasks, rowsByTask } from "../../compare/by-task.js";
+import { hasTasks } from "../../compare/by-task.js";
 import type { LaneComparison } from "../../compare/compare.js";
 import { describeGap, describeLead, leadTable } from "../../compare/lead.js";
 import { scoresAt } from "../../compare/measures.js";
 import type { Table } from "../../compare/table.js";
-import {
-  HOW_TO_READ,
-  laneTitle,
-  rankedBy,
-  scoreFigure,
-  suiteTitle,
-  warningsOf,
-} from "../../compare/words.js";
-import { compareNames } from "../../group.js";
+import { HOW_TO_READ, laneTitle, rankedBy, suiteTitle, warningsOf } from "../../compare/words.js";
+import { compareNames, hasDraws } from "../../group.js";
 import { type Content, html, type Markup } from "../../html.js";
 import { oneLine, plural, shorten } from "../../labels.js";
 import { difference } from "../../statistics.js";
@@ -26,21 +19,11 @@ import {
   taskFigureFiles,
   timePanel,
 } from "../figures.js";
-import { authorOf, beatenTasks, type Site, siteTask } from "../site.js";
-import { figureFiles, figureViews, legend, penOf, smallChart, tiedTo } from "./charts.js";
+import { authorOf, beatenTasks, type Site, subjectOf } from "../site.js";
+import { figureFiles, figureViews, legend, penOf, smallChart } from "./charts.js";
 import { renderPage } from "./layout.js";
-import {
-  badges,
-  contestantName,
-  describeUse,
-  FILTER,
-  facts,
-  figureCell,
-  notice,
-  speedUp,
-  table,
-} from "./parts.js";
-import { laneNotice, nameCell, rankingTable, tableFiles } from "./ranking.js";
+import { badges, contestantName, FILTER, facts, figureCell, notice, speedUp, table } from "./parts.js";
+import { laneNotice, rankingTable, scoreGrid, tableFiles } from "./ranking.js";
 
 export function frontPage(site: Site): string {
   const { lanes, uncounted, questions } = site.comparison;
@@ -73,6 +56,7 @@ export function frontPage(site: Site): string {
 
 /** A sentence for each pair that a reader can pick. The page's script shows those that are picked. */
 function gaps(site: Site, { rows }: Table, { panel }: Figure): Content {
+  const paired = panel.series[0]?.byTask.map(hasDraws);
   const scored = rows.flatMap((row) => {
     const series = panel.series.find(({ place }) => place === site.places(row));
     const samples = series && scoresAt(series.byTask, site.comparison.questions.headlineSeconds);
@@ -80,14 +64,14 @@ function gaps(site: Site, { rows }: Table, { panel }: Figure): Content {
   });
   return scored.map((above, index) =>
     scored.slice(index + 1).map((below) => {
-      const sentence = describeGap(above.row, below.row, difference(above.samples, below.samples));
+      const sentence = describeGap(above.row, below.row, difference(above.samples, below.samples, paired));
       return html`<p data-pair="${above.name} ${below.name}" hidden>${sentence}.</p>\n`;
     }),
   );
 }
 
-function taskLink(site: Site, { tasks: [version] }: Table): Markup {
-  const { path, label } = siteTask(site, version);
+function taskLink(site: Site, table: Table): Markup {
+  const { path, label } = subjectOf(site, table);
   return html`<a href="${path}.html">${label}</a>`;
 }
 
@@ -109,17 +93,8 @@ function laneSection(site: Site, lane: LaneComparison, isLead: boolean): Markup 
 }
 
 function taskTable(site: Site, lane: LaneComparison): Markup {
-  const rows = rowsByTask(lane).map(({ row, tasks }) => {
-    const cells = tasks.map((measures) => {
-      if (!measures) return html`<td class="n lacks">none</td>`;
-      const [value, interval] = scoreFigure(measures.score);
-      const use = describeUse(measures).replace(" tokens", "");
-      return html`<td class="n">${value} <small>${interval} n=${measures.runs}</small>${use && html`<small>${use}</small>`}</td>`;
-    });
-    return html`<tr ${tiedTo(penOf(site, row), row)}>${nameCell(row, penOf(site, row))}${cells}</tr>\n`;
-  });
-  const titles = ["Model and agent", ...lane.tasks.map((task) => taskLink(site, task))];
-  return table(`Scores by task: ${lane.lane}`, titles, rows, "by-task");
+  const links = lane.tasks.map((task) => taskLink(site, task));
+  return scoreGrid(site, `Scores by task: ${lane.lane}`, lane, links);
 }
 
 function taskCharts(site: Site, lane: LaneComparison): Content {

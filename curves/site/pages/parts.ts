@@ -16,6 +16,7 @@ export const LANE_NOTES: Record<AsideTag, string> = {
   "warm-up": "A warm-up task has a plain given, so it is easy to beat.",
   member: "These tasks are real formats, of the families that fresh draws come from.",
   "fresh-draw": "These tasks were drawn from a seed.",
+  "other-seed": "These runs were not drawn from this site's seed, so they are not ranked.",
   "custom-task": "These tasks are not among those that jbench ships.",
 };
 

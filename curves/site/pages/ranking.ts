@@ -1,4 +1,5 @@
 import type { Pen } from "../../chart.js";
+import { rowsByTask } from "../../compare/by-task.js";
 import type { LaneComparison } from "../../compare/compare.js";
 import { TABLE_FORMATS } from "../../compare/exports.js";
 import { type Row, rankOf, type Table } from "../../compare/table.js";
@@ -8,13 +9,14 @@ import {
   describeMissing,
   knowsUse,
   runsFigure,
+  scoreFigure,
 } from "../../compare/words.js";
 import type { AsideTag } from "../../curve.js";
 import { type Content, html, type Markup } from "../../html.js";
 import type { Estimate } from "../../statistics.js";
 import type { Site } from "../site.js";
 import { penOf, swatch, tiedTo } from "./charts.js";
-import { contestantName, downloads, figureCell, LANE_NOTES, notice, table } from "./parts.js";
+import { contestantName, describeUse, downloads, figureCell, LANE_NOTES, notice, table } from "./parts.js";
 
 const BAR_WIDTH = 80;
 
@@ -23,7 +25,7 @@ export function laneNotice({ lane }: LaneComparison): Content {
   return notes.length > 0 && notice(notes.join(" "));
 }
 
-export function nameCell(row: Row, pen: Pen): Markup {
+function nameCell(row: Row, pen: Pen): Markup {
   return html`<th scope="row">${swatch(pen)}${contestantName(row)}</th>`;
 }
 
@@ -57,6 +59,25 @@ export function rankingTable(site: Site, { lane }: LaneComparison, ranking: Tabl
     ">Runs",
   ];
   return table(`Ranking: ${lane}`, [...titles, ...others.map(({ title }) => `>${title}`)], rows, "ranking");
+}
+
+/** Contestants in the order of `suite`, with a column for each of `tasks`. */
+export function scoreGrid(
+  site: Site,
+  label: string,
+  tables: Pick<LaneComparison, "suite" | "tasks">,
+  titles: readonly Content[],
+): Markup {
+  const rows = rowsByTask(tables).map(({ row, tasks }) => {
+    const cells = tasks.map((measures) => {
+      if (!measures) return html`<td class="n lacks">none</td>`;
+      const [value, interval] = scoreFigure(measures.score);
+      const use = describeUse(measures).replace(" tokens", "");
+      return html`<td class="n">${value} <small>${interval} n=${measures.runs}</small>${use && html`<small>${use}</small>`}</td>`;
+    });
+    return html`<tr ${tiedTo(penOf(site, row), row)}>${nameCell(row, penOf(site, row))}${cells}</tr>\n`;
+  });
+  return table(label, ["Model and agent", ...titles], rows, "by-task");
 }
 
 function verdicts(row: Row, ranking: Table): Content {

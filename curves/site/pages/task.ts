@@ -8,7 +8,7 @@ import { describeSetting, HOW_TO_READ, laneTitle } from "../../compare/words.js"
 import { homeLane, isCounted } from "../../curve.js";
 import { type Content, html, type Markup } from "../../html.js";
 import { tablesPath, taskFigures } from "../figures.js";
-import { authorOf, type Site, type SiteTask } from "../site.js";
+import { authorOf, type Site, type SiteTask, subjectOf } from "../site.js";
 import { figureViews, penOf, tiedTo } from "./charts.js";
 import { renderMarkdown, renderPage } from "./layout.js";
 import {
@@ -29,7 +29,7 @@ export function taskPage(site: Site, siteTask: SiteTask): string {
   const { best, run } = runs[0].curve;
   const record = runs.find(({ curve }) => curve.valid)?.curve;
   const given = givenOf(task).source;
-  const body = html`<p class="eyebrow">Task</p><h1>${label}</h1>
+  const body = html`<p class="eyebrow">${familyLink(site, siteTask) || "Task"}</p><h1>${label}</h1>
     <p class="lede">${task.goal}</p>
     ${facts(
       [
@@ -63,8 +63,15 @@ export function taskPage(site: Site, siteTask: SiteTask): string {
   return renderPage(site, { path: `${path}.html`, title: label, scripts: ["code"], body });
 }
 
+function familyLink(site: Site, { task }: SiteTask): Content {
+  const draws = site.comparison.lanes.flatMap((lane) => lane.draws ?? []);
+  const table = draws.find(({ tasks }) => tasks[0].taskDigest === task.digest);
+  const family = table && subjectOf(site, table);
+  return family && html`A draw of <a href="../${family.path}.html">${family.label}</a>`;
+}
+
 function laneSection(site: Site, { task, runs }: SiteTask, lane: LaneComparison): Content {
-  const ranking = lane.tasks.find(({ tasks }) => tasks[0].taskDigest === task.digest);
+  const ranking = (lane.draws ?? lane.tasks).find(({ tasks }) => tasks[0].taskDigest === task.digest);
   if (!ranking) return null;
   const curves = runs
     .map(({ curve }) => curve)
