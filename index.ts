@@ -1,25 +1,29 @@
 // The public API. Whatever is exported here keeps working in every later version; all else is internal.
 
 import type { Language } from "./compilers/languages.js";
-import { decodeText } from "./compilers/source.js";
 import { withGrader } from "./harness/grading/grader.js";
-import {
-  createPool,
-  type GradeRequest,
-  type GradeResult,
-  type GradingPool,
-} from "./harness/grading/grading-pool.js";
-import { taskPage } from "./harness/workspace/task-page.js";
-import { startingSolution, type WorkspaceOptions } from "./harness/workspace/workspace.js";
+import { createPool, type GradingPool } from "./harness/grading/grading-pool.js";
+import type { GradeResult } from "./harness/grading/operations.js";
+import { promptOf, type TaskPrompt } from "./harness/grading/prompt.js";
+import type { GradeRequest, PromptRequest } from "./harness/grading/requests.js";
 import { officialTasks } from "./tasks/machinery/load.js";
 import { summaryOf, type TaskSummary } from "./tasks/machinery/summary.js";
 
 export { MachineError, UsageError } from "./base/errors.js";
+export type { Catalogue, Draws } from "./harness/grading/catalogue.js";
 export type { Grade, PassingGrade, UnscoredGrade, WrongGrade } from "./harness/grading/grade-result.js";
-export type { GradeEvent, PoolOptions } from "./harness/grading/grading-pool.js";
+export type { PoolOptions } from "./harness/grading/grading-pool.js";
+export type { ProfileResult, PromptResult, TryResult } from "./harness/grading/operations.js";
+export type {
+  DrawsRequest,
+  Edit,
+  GradeEvent,
+  ProfileRequest,
+  TryRequest,
+} from "./harness/grading/requests.js";
 export { gain, reward } from "./harness/grading/reward.js";
 export type { Counterexample } from "./verifiers/verdict.js";
-export type { GradeRequest, GradeResult, GradingPool, Language, TaskSummary };
+export type { GradeRequest, GradeResult, GradingPool, Language, PromptRequest, TaskPrompt, TaskSummary };
 export { createPool };
 
 let sharedPool: Promise<GradingPool> | undefined;
@@ -35,21 +39,10 @@ export function listTasks(): TaskSummary[] {
   return officialTasks().map(summaryOf);
 }
 
-export interface TaskPrompt {
-  /** TASK.md, without the commands of the loop. */
-  text: string;
-  /** The solution to start from. */
-  source: string;
-  language: Language;
-}
-
 /** What to show a model so that it can work on a task. */
 export async function taskPrompt(
   task: string,
-  options: Pick<WorkspaceOptions, "language" | "start"> = {},
+  options: Pick<PromptRequest, "language" | "start"> = {},
 ): Promise<TaskPrompt> {
-  const loaded = await withGrader({ blocking: true }, (grader) => grader.open(task));
-  const { source, start } = await startingSolution(loaded, options);
-  const text = await taskPage(loaded, { solutionFile: source.name, start, withoutCommands: true });
-  return { text, source: decodeText(source.bytes), language: source.language };
+  return promptOf(await withGrader({ blocking: true }, (grader) => grader.open(task)), options);
 }

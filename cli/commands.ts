@@ -34,6 +34,8 @@ export const commands: Record<string, () => Promise<CommandFile>> = {
   // Other machines and harnesses
   worker: () => import("./worker.js"),
   status: () => import("./status.js"),
+  draws: () => import("./draws.js"),
+  prompt: () => import("./prompt.js"),
   serve: () => import("./serve.js"),
   export: () => import("./export.js"),
 };

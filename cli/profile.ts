@@ -4,17 +4,17 @@ import { readSourceFile } from "../compilers/source.js";
 import type { Grade } from "../harness/grading/grade-result.js";
 import { rejectedGrade, withGrader } from "../harness/grading/grader.js";
 import { findClass, profileSource } from "../harness/grading/profile.js";
-import { rememberedCounterexamples } from "../harness/workspace/counterexamples.js";
-import { findVersion } from "../harness/workspace/versions.js";
-import { openTarget } from "./open-task.js";
-import { targetWords, verdictLines } from "./show-grade.js";
 import {
   annotatedModule,
   differenceTables,
   pathTables,
   profileHeading,
   profileTables,
-} from "./show-profile.js";
+} from "../harness/grading/profile-text.js";
+import { rememberedCounterexamples } from "../harness/workspace/counterexamples.js";
+import { findVersion } from "../harness/workspace/versions.js";
+import { openTarget } from "./open-task.js";
+import { targetWords, verdictLines } from "./show-grade.js";
 import { inert, printJson } from "./terminal.js";
 
 interface Options {

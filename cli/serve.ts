@@ -6,9 +6,7 @@ import { redisOption } from "./redis-option.js";
 
 export function define(command: Command): void {
   command
-    .description(
-      "grade for a trainer: JSON lines in (id, task, language, source), and verdict, reward and feedback out",
-    )
+    .description("work for a trainer, in JSON lines: list and draw tasks, prompt, grade, profile and try")
     .option("--threads <n>", "threads for screens and proofs (default: one a core)", positiveInteger)
     .option("--no-cache", "neither use nor keep compiled modules and proofs")
     .addOption(redisOption())

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { formatCost, formatScore } from "../base/format.js";
+import { catalogue } from "../harness/grading/catalogue.js";
 import { listFamilies } from "../tasks/machinery/families/registry.js";
 import { domainOf } from "../tasks/machinery/kinds.js";
 import { officialTasks } from "../tasks/machinery/load.js";
@@ -12,11 +13,10 @@ export function define(command: Command): void {
     .description("list the tasks, and the families from which new ones are drawn")
     .option("--json", "print one JSON object")
     .action(async (options: { json?: boolean }) => {
+      if (options.json) return printJson(await catalogue());
       const official = officialTasks();
       const tasks = official.map(summaryOf);
       const families = await listFamilies();
-      if (options.json)
-        return printJson({ schema: 1, tasks, families: families.map(({ goal: _, ...row }) => row) });
       const rows = tasks.map((task, index) => [
         `${task.task}@${task.taskVersion}`,
         domainOf(official[index]).short,

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { readSourceFile } from "../compilers/source.js";
-import { caseLines } from "../harness/grading/feedback.js";
+import { attemptText } from "../harness/grading/feedback.js";
 import { rejectedGrade, withGrader } from "../harness/grading/grader.js";
 import { openTarget } from "./open-task.js";
 import { verdictLines } from "./show-grade.js";
@@ -29,8 +29,7 @@ async function attempt(path: string | undefined, options: Options): Promise<void
   const { file, task } = await openTarget(path, options.task);
   const result = await withGrader({ blocking: true, warm: true }, async (grader) => {
     const read = readSourceFile(file);
-    const compiled = "reason" in read ? read : await grader.compile(read.source, task.abi.rules);
-    return "reason" in compiled ? compiled : grader.attempt(task, compiled.module, options.input);
+    return "reason" in read ? read : grader.attemptSource(task, read.source, options.input);
   });
 
   process.exitCode = "right" in result && result.right ? 0 : 1;
@@ -39,8 +38,5 @@ async function attempt(path: string | undefined, options: Options): Promise<void
     if (options.json) printJson(grade);
     else console.log(await verdictLines(task, grade, []));
   } else if (options.json) printJson({ schema: 1, ...result });
-  else {
-    const cost = result.cost === null ? [] : [["cost", `${result.cost}, with no flips from earlier calls`]];
-    console.log(`${result.right ? "right" : "wrong"}\n${inert(await caseLines(task, result, cost))}`);
-  }
+  else console.log(inert(await attemptText(task, result)));
 }

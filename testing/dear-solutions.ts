@@ -17,3 +17,8 @@ export const DEAR_COLOR_HEX = colorHexAfterLoop(
   "call $f13 ".repeat(10),
   Array.from({ length: 14 }, (_, n) => `(func $f${n} ${n ? `call $f${n - 1}` : ""})`).join(" "),
 );
+
+/** AssemblyScript whose inlining doubles the compiler's work 40 times. */
+export const ENDLESS_COMPILE = `@inline function f0(): void {}
+${Array.from({ length: 40 }, (_, n) => `@inline function f${n + 1}(): void { f${n}(); f${n}(); }`).join("\n")}
+export function run(): void { f40(); }`;

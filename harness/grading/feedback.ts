@@ -2,6 +2,7 @@ import { formatCost, formatCount, formatScore } from "../../base/format.js";
 import { idFrom } from "../../tasks/machinery/families/names.js";
 import { domainOf, kindOf } from "../../tasks/machinery/kinds.js";
 import type { Task } from "../../tasks/machinery/task.js";
+import type { Attempt } from "../../tasks/machinery/task-verifier.js";
 import type { Counterexample } from "../../verifiers/verdict.js";
 import type { Fault } from "../../wasm/fault.js";
 import { type Grade, type PassingGrade, passes } from "./grade-result.js";
@@ -45,6 +46,11 @@ export async function caseLines(task: Task, found: Counterexample, more: string[
     ...more,
   ];
   return rows.map(([label, value]) => `  ${label.padEnd("expected".length)}  ${value}`).join("\n");
+}
+
+export async function attemptText(task: Task, attempt: Attempt): Promise<string> {
+  const cost = attempt.cost === null ? [] : [["cost", `${attempt.cost}, with no flips from earlier calls`]];
+  return `${attempt.right ? "right" : "wrong"}\n${await caseLines(task, attempt, cost)}`;
 }
 
 export async function verdictText(task: Task, grade: Grade): Promise<string> {

@@ -50,6 +50,8 @@ export interface UnscoredGrade extends FailingGrade {
   tier?: number;
   /** The lowest tier that could decide it. Absent if none could. */
   nextTier?: number;
+  /** The request's own time limit ran out. */
+  timedOut?: true;
 }
 
 /** What `jbench grade --json` prints. */

@@ -1,4 +1,5 @@
-import pLimit from "p-limit";
+import { availableParallelism } from "node:os";
+import pLimit, { type LimitFunction } from "p-limit";
 import { Cache, defaultCacheFolder } from "../../base/cache.js";
 import { sha256 } from "../../base/hash.js";
 import { ThreadPool } from "../../base/thread-pool.js";
@@ -20,11 +21,14 @@ import { LocalRunner } from "../../verifiers/local-runner.js";
 import type { PartRunner, ProofContext } from "../../verifiers/parts.js";
 
 import { type Progress, type Proof, VERIFIER_VERSION } from "../../verifiers/verdict.js";
-import { admit, admitted } from "../../wasm/admit.js";
+import { admitted } from "../../wasm/admit.js";
 import type { Program } from "../../wasm/program.js";
+import { CompilerPool } from "./compiler-pool.js";
 import type { Grade, PassingGrade, UnscoredGrade } from "./grade-result.js";
+import runJob, { type Job, type JobName, type JobOf, type OutcomeOf } from "./jobs.js";
 import { placesIn, withPlaces } from "./places.js";
-import runScreen, { type ScreenJob, type ScreenOutcome, sharedVerifier } from "./screen-job.js";
+import { sharedVerifier } from "./screen-job.js";
+import { type Stoppable, timed } from "./time-limit.js";
 
 export interface GraderOptions {
   /** By default, one for each core. */
@@ -39,12 +43,13 @@ export interface GraderOptions {
   warm?: boolean;
   /** Where sweeps run, in place of this machine's threads. The grader closes it. */
   runner?: PartRunner;
+  /** How many compilers may be loaded, so that an endless compile holds up no other. By default one. */
+  compilers?: number;
 }
 
-export interface ScreenOptions {
+export interface ScreenOptions extends Stoppable {
   /** Earlier counterexamples, which are tried first. */
   remembered?: readonly string[];
-  signal?: AbortSignal;
 }
 
 export interface ProveOptions extends ScreenOptions, CertifyOptions {
@@ -83,7 +88,7 @@ export function rejectedGrade(task: Task, reason: string): UnscoredGrade {
   return { ...failed(task, "rejected" as const, null), reason };
 }
 
-/** Compiles, screens and proves submissions, any number at a time, with one compiler and one set of threads. */
+/** Compiles, screens and proves submissions, any number at a time, with one set of compilers and threads. */
 export class Grader {
   readonly compiler: Compiler;
   /** The cache's folder. */
@@ -92,7 +97,9 @@ export class Grader {
   readonly #runner: PartRunner;
   readonly #proofSlot = pLimit(PROOFS_AT_A_TIME);
   /** Apart from the sweep's threads, so that a score never waits for a proof. */
-  readonly #screeners?: ThreadPool<ScreenJob, ScreenOutcome>;
+  readonly #screeners?: ThreadPool<Job, unknown>;
+  /** A job waits here, where its time limit does not run, and not in the threads' queue. */
+  readonly #screenSlot: LimitFunction;
 
   constructor({
     threads,
@@ -101,12 +108,19 @@ export class Grader {
     blocking,
     warm,
     runner,
+    compilers,
   }: GraderOptions = {}) {
-    this.compiler = new Compiler({ cache, warm });
+    this.compiler = compilers ? new CompilerPool(compilers, cache) : new Compiler({ cache, warm });
     this.cache = cache;
     this.#runner = runner ?? new LocalRunner({ threads, background });
+    // At least two, so that a dear screen never holds up all others.
+    const screeners = Math.max(threads ?? availableParallelism(), 2);
+    this.#screenSlot = pLimit(screeners);
     if (!blocking)
-      this.#screeners = new ThreadPool("harness/grading/screen-job.js", { threads, abortEndsThread: true });
+      this.#screeners = new ThreadPool("harness/grading/jobs.js", {
+        threads: screeners,
+        abortEndsThread: true,
+      });
   }
 
   /** The task of any name. An instance that is new here is made and certified. */
@@ -115,19 +129,33 @@ export class Grader {
     return name ? this.instances.open(name, options) : loadTask(reference);
   }
 
-  compile(source: Source, rules: Rules): Promise<Compilation> {
-    return this.compiler.compile(source, rules);
+  compile(source: Source, rules: Rules, options?: Stoppable): Promise<Compilation> {
+    return this.withCompiler((compiler) => compiler.compile(source, rules), options);
+  }
+
+  /** Only a grader with several compilers can stop one compile. */
+  withCompiler<T>(work: (compiler: Compiler) => Promise<T>, options: Stoppable = {}): Promise<T> {
+    if (!(this.compiler instanceof CompilerPool)) return work(this.compiler);
+    return this.compiler.lend((compiler) => timed(options, () => work(compiler)), options.signal);
+  }
+
+  /** Runs a submission's code, on a screening thread unless this grader is `blocking`. */
+  runJob<Name extends JobName>(
+    name: Name,
+    job: JobOf<Name>,
+    options: Stoppable = {},
+  ): Promise<OutcomeOf<Name>> {
+    const named = { name, job };
+    const run = () => this.#screeners?.run(named, options.signal) ?? runJob(named);
+    return this.#screenSlot(() => timed(options, run)) as Promise<OutcomeOf<Name>>;
   }
 
   /** Gives `screened`, `wrong` or `rejected`. */
-  async screen(
-    task: Task,
-    module: Uint8Array,
-    { remembered = [], signal }: ScreenOptions = {},
-  ): Promise<Grade> {
+  async screen(task: Task, module: Uint8Array, options: ScreenOptions = {}): Promise<Grade> {
+    const { remembered = [], signal } = options;
     signal?.throwIfAborted();
     const job = { task, module, remembered, cache: this.cache };
-    const outcome = await (this.#screeners?.run(job, signal) ?? runScreen(job));
+    const outcome = await this.runJob("screen", job, options);
     const moduleSha256 = sha256(module);
     if ("reason" in outcome) return { ...failed(task, "rejected" as const, moduleSha256), ...outcome };
     if ("counterexample" in outcome) return { ...failed(task, "wrong" as const, moduleSha256), ...outcome };
@@ -171,12 +199,11 @@ export class Grader {
     if (!proof) {
       const verifier = await sharedVerifier(await this.instances.certified(task, options), this.cache);
       proof = await this.#proofSlot(() => {
-        options.signal?.throwIfAborted();
         const program = admitted(module, task.abi);
         const onProgress =
           options.onProgress &&
           withPlaces(options.onProgress, () => placesIn(this.compiler, program, options.source));
-        return verifier.prove(program, this.proofContext({ ...options, onProgress }));
+        return timed(options, () => verifier.prove(program, this.proofContext({ ...options, onProgress })));
       });
       proofs.putJson(proof.verdict === "undecided" ? tierKey : key, proof);
     }
@@ -208,7 +235,7 @@ export class Grader {
     // Compilers run in other processes, so this thread can get ready to screen meanwhile.
     const prepare = async () => (await sharedVerifier(task, this.cache)).prepare?.();
     const [compilation] = await Promise.all([
-      this.compile(source, task.abi.rules),
+      this.compile(source, task.abi.rules, options),
       this.#screeners ? undefined : prepare(),
     ]);
     if ("reason" in compilation) return rejectedGrade(task, compilation.reason);
@@ -220,10 +247,24 @@ export class Grader {
   }
 
   /** Runs one input. A module that is not admitted gives the reason. */
-  async attempt(task: Task, module: Uint8Array, input: string): Promise<Attempt | { reason: string }> {
-    const admission = admit(module, task.abi);
-    if ("reason" in admission) return { reason: admission.reason };
-    return (await sharedVerifier(task, this.cache)).attempt(admission.program, input);
+  attempt(
+    task: Task,
+    module: Uint8Array,
+    input: string,
+    options?: Stoppable,
+  ): Promise<Attempt | { reason: string }> {
+    return this.runJob("attempt", { task, module, input, cache: this.cache }, options);
+  }
+
+  /** Compiles, and then runs one input. */
+  async attemptSource(
+    task: Task,
+    source: Source,
+    input: string,
+    options?: Stoppable,
+  ): Promise<Attempt | { reason: string }> {
+    const compiled = await this.compile(source, task.abi.rules, options);
+    return "reason" in compiled ? compiled : this.attempt(task, compiled.module, input, options);
   }
 
   /** For running a sweep on this grader's threads, with its checkpoints. */

@@ -4,7 +4,7 @@ import type { Readable } from "node:stream";
 const MAX_LINE_MIB = 32;
 const MAX_LENGTH = MAX_LINE_MIB * 2 ** 20;
 const HEAD_LENGTH = 1024;
-/** A request has six values. Millions of them would take gigabytes to parse. */
+/** A request has a dozen values. Millions of them would take gigabytes to parse. */
 const MAX_VALUES = 1000;
 
 /** Of a line that is too long, `text` is only the start. */

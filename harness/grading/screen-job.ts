@@ -1,7 +1,6 @@
 import { runInNewContext } from "node:vm";
 import { isMainThread } from "node:worker_threads";
 import { RecentlyUsed } from "../../base/recently-used.js";
-import { type Cancellable, throwIfCancelled } from "../../base/thread-pool.js";
 import { standIn } from "../../tasks/machinery/certificate.js";
 import type { Task } from "../../tasks/machinery/task.js";
 import type { TaskVerifier } from "../../tasks/machinery/task-verifier.js";
@@ -52,10 +51,8 @@ function untilCtrlC<T>(work: () => T): T {
   }
 }
 
-/** Admits, screens and costs one module on this thread. It is the entry point of the screening workers. */
-export default async function runScreen(job: Cancellable<ScreenJob>): Promise<ScreenOutcome> {
-  throwIfCancelled(job);
-  const { task, module, remembered, cache } = job;
+/** Admits, screens and costs one module on this thread. */
+export async function runScreen({ task, module, remembered, cache }: ScreenJob): Promise<ScreenOutcome> {
   const admission = admit(module, task.abi);
   if ("reason" in admission) return { reason: admission.reason };
   const verifier = await sharedVerifier(task, cache);

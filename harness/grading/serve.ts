@@ -1,24 +1,20 @@
 import type { Readable } from "node:stream";
 import { z } from "zod";
 import { messageOf, UsageError } from "../../base/errors.js";
-import { ALL_LANGUAGES } from "../../compilers/languages.js";
-
 import type { GradingPool } from "./grading-pool.js";
 import { leadingId, type RequestLine, reasonNotToParse, requestLines } from "./request-lines.js";
+import { checked, REQUESTS } from "./requests.js";
 
 /** With this many unanswered, no more lines are read, so memory stays bounded however many are piped in. */
 const MOST_UNANSWERED = 4096;
 
 const idSchema = z.union([z.string(), z.int()], "give a string or a whole number");
 const cancelSchema = z.strictObject({ id: idSchema, cancel: z.literal(true) });
-const gradeSchema = z.strictObject({
-  id: idSchema,
-  task: z.string(),
-  language: z.enum(ALL_LANGUAGES).default("as"),
-  source: z.string(),
-  quick: z.boolean().optional(),
-  tier: z.number().optional(),
-});
+const OPERATIONS = Object.keys(REQUESTS) as (keyof typeof REQUESTS)[];
+const envelopeSchema = z.looseObject({ id: idSchema, op: z.enum(OPERATIONS).default("grade") });
+/** The library lets a field pass that it does not know, as it was released. Here that is surely a slip. */
+const STRICT = Object.fromEntries(OPERATIONS.map((op) => [op, REQUESTS[op].strict() as z.ZodType]));
+STRICT.grade = REQUESTS.grade.extend({ quick: z.boolean().optional() }).strict();
 
 type Id = z.infer<typeof idSchema>;
 
@@ -32,22 +28,13 @@ function parseLine(line: string): Record<string, unknown> {
   throw new UsageError('The line is no JSON object. Send {"id", "task", "language", "source"} on one line.');
 }
 
-function checked<T>(schema: z.ZodType<T>, value: unknown, what = "request"): T {
-  const result = schema.safeParse(value);
-  if (result.success) return result.data;
-  const problems = result.error.issues.map(({ path, message }) =>
-    path.length ? `${path.join(".")}: ${message}` : message,
-  );
-  throw new UsageError(`The ${what} is not valid: ${problems.join("; ")}.`);
-}
-
 function decodeBase64(text: string): Uint8Array {
   if (!/^[\w+/=\s-]*$/.test(text)) throw new UsageError('For "wasm", give "source" as base64.');
   return Buffer.from(text, "base64");
 }
 
 /**
- * Answers each request in `input` exactly once, as soon as it is graded and so in any order. It returns
+ * Answers each request in `input` exactly once, as soon as it is done and so in any order. It returns
  * when the input has ended and all are answered. docs/training.md defines the messages.
  */
 export async function serve(
@@ -66,15 +53,17 @@ export async function serve(
     }
   };
 
-  async function gradeRequest({ id, source, ...request }: z.infer<typeof gradeSchema>): Promise<object> {
+  async function perform({ id, op, ...request }: z.infer<typeof envelopeSchema>): Promise<object> {
+    checked(STRICT[op], request);
     if (controllers.has(id))
       throw new UsageError("A request with this id is still unanswered. Give each its own.");
-    const bytes = request.language === "wasm" ? decodeBase64(source) : source;
+    if (request.language === "wasm" && typeof request.source === "string")
+      request.source = decodeBase64(request.source);
     const controller = new AbortController();
     const { signal } = controller;
     controllers.set(id, controller);
     try {
-      return await pool.grade({ ...request, source: bytes, signal });
+      return await pool[op]({ ...request, signal } as never);
     } catch (error) {
       if (signal.aborted) return { cancelled: true };
       throw error;
@@ -99,7 +88,7 @@ export async function serve(
       if (isOwnId && typeof message.id !== "object") id = message.id ?? null;
       // A cancel has no answer of its own, and one that comes too late does nothing.
       if (isCancel) controllers.get(checked(cancelSchema, message, "cancel").id)?.abort();
-      else send({ schema: 1, id, ...(await gradeRequest(checked(gradeSchema, message))) });
+      else send({ schema: 1, id, ...(await perform(checked(envelopeSchema, message))) });
     } catch (error) {
       send({ schema: 1, id, error: messageOf(error), exitCode: error instanceof UsageError ? 2 : 3 });
     }

@@ -1,10 +1,11 @@
-import { formatCost, formatCount, formatScore } from "../base/format.js";
-import { decodeText } from "../compilers/source.js";
-import { disassemble } from "../compilers/wat/compile.js";
-import { mapWat } from "../compilers/wat/lines.js";
-import { compareParts, OVERHEAD_NAME, type Part, type Site } from "../cost-model/profile.js";
-import type { PathProfile, Profile, Profiled } from "../harness/grading/profile.js";
-import { columns } from "./terminal.js";
+import { columns } from "../../base/columns.js";
+import { formatCost, formatCount, formatScore } from "../../base/format.js";
+import { decodeText } from "../../compilers/source.js";
+import { disassemble } from "../../compilers/wat/compile.js";
+import { mapWat } from "../../compilers/wat/lines.js";
+import { compareParts, OVERHEAD_NAME, type Part, type Site } from "../../cost-model/profile.js";
+import type { Profiled } from "./profile.js";
+import type { PathProfile, Profile } from "./profile-job.js";
 
 const SHOWN_LINES = 40;
 const SHOWN_BRANCHES = 12;
@@ -39,7 +40,8 @@ export function profileHeading({ profile }: Profiled): string {
 }
 
 /** Unless `all` is set, the cheapest lines and branches are summed in one row each. */
-export function profileTables(profiled: Profiled, all: boolean): string[] {
+export function profileTables(profiled: Profiled, all: boolean, hasFlags = true): string[] {
+  const listsThem = hasFlags ? ": --all lists them" : "";
   const { profile } = profiled;
   const text = sourceLines(profiled);
   const shown = (line: number | null) =>
@@ -66,7 +68,7 @@ export function profileTables(profiled: Profiled, all: boolean): string[] {
     lines.push([
       ...cells(rest),
       "",
-      rest.cost > 0 ? "(other lines: --all lists them)" : "(lines that cost nothing)",
+      rest.cost > 0 ? `(other lines${listsThem})` : "(lines that cost nothing)",
     ]);
   }
   lines.push(...overhead.map((part) => [...cells(part), "", part.name]));
@@ -89,7 +91,7 @@ export function profileTables(profiled: Profiled, all: boolean): string[] {
       "",
       "",
       "",
-      "(other branches: --all lists them)",
+      `(other branches${listsThem})`,
     ]);
   }
 
@@ -97,7 +99,7 @@ export function profileTables(profiled: Profiled, all: boolean): string[] {
   return [
     profile.lines.some(({ line }) => line !== null)
       ? table("By line", [...HEADING, "line", ""], lines)
-      : "No source lines are known for this module. --wat shows the cost of each instruction.",
+      : `No source lines are known for this module.${hasFlags ? " --wat shows the cost of each instruction." : ""}`,
     table("By function", [...HEADING, ""], named([...profile.functions, ...overhead])),
     table("By opcode group", [...HEADING, ""], named(profile.groups)),
     table("By workload class", [...HEADING, "own mean", ""], classes),
@@ -107,7 +109,7 @@ export function profileTables(profiled: Profiled, all: boolean): string[] {
 }
 
 /** For a step. Unless `all` is set or the proof was made, paths that the workload never takes are left out. */
-export function pathTables(profiled: Profiled, all: boolean): string[] {
+export function pathTables(profiled: Profiled, all: boolean, hasFlags = true): string[] {
   const { paths, units } = profiled.profile;
   if (!paths) return [];
   const text = sourceLines(profiled);
@@ -137,7 +139,13 @@ export function pathTables(profiled: Profiled, all: boolean): string[] {
   const note = isProven
     ? "Each part of the proof has a budget of its own, which its paths share."
     : "--proof adds each path's share of the prover's budget.";
-  return [`${table("By path", heading, rows)}\n  ${note}`];
+  return [`${table("By path", heading, rows)}${hasFlags ? `\n  ${note}` : ""}`];
+}
+
+/** A profile in words, for a model that has no command line. */
+export function profileFeedback(profiled: Profiled): string {
+  const tables = [profileTables, pathTables].flatMap((tablesOf) => tablesOf(profiled, false, false));
+  return [profileHeading(profiled), ...tables].join("\n\n");
 }
 
 function totalOf<Field extends string>(parts: readonly Record<Field, number>[], field: Field): number {
