@@ -11,7 +11,7 @@ const LAYERS = [
   ["compilers"],
   ["cost-model", "verifiers"],
   ["tasks"],
-  ["harness"],
+  ["harness", "clock"],
   ["agents", "curves"],
   ["cli"],
 ];

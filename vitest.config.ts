@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 
 /** An import of something that starts other processes: the command, a grader, a compiler, a run or a system program. */
 const STARTS_PROCESSES =
-  /^import \{[^}]*\b(\w*[jJ]bench\w*|\w*Grader|Compiler|createPool)\b|"node:child_process"|testing\/(run-rig|isolated|system-program)\./m;
+  /^import \{[^}]*\b(\w*[jJ]bench\w*|\w*Grader|Compiler|createPool)\b|"node:child_process"|testing\/(run-rig|isolated|exported-c|system-program)\./m;
 
 /** The quick tier is every test file without one. */
 function quickTests(folder = "."): string[] {

@@ -11,11 +11,9 @@ import { COMPARED_TASKS, HALVES } from "./model/implementations.js";
 import { compileAll, measureTasks } from "./model/measure.js";
 import { rewritePage, tablesOf } from "./model/page.js";
 import { fitStallPrice, spearmanWithinTasks } from "./model/statistics.js";
-import { optimiseAtOnce } from "./model/timer.js";
 import { report } from "./support/report.js";
 
-const ROUNDS = 16;
-const HOLE_ROUNDS = 100;
+const SECONDS_EACH = 0.5;
 const CHEAP_TO_PROVE = ["color-hex", "hilbert-index", "json-unescape", "utf16-transcode"];
 
 async function prove(grader: Grader, names: string[]): Promise<void> {
@@ -29,9 +27,8 @@ async function prove(grader: Grader, names: string[]): Promise<void> {
 }
 
 async function validate(grader: Grader, write: boolean): Promise<void> {
-  optimiseAtOnce();
-  const points = await measureTasks(grader, COMPARED_TASKS.map(loadTask), ROUNDS);
-  const holes = await measureHoles(HOLE_ROUNDS);
+  const points = await measureTasks(grader, COMPARED_TASKS.map(loadTask), SECONDS_EACH);
+  const holes = await measureHoles(SECONDS_EACH);
   for (const { name, half, cost, nanoseconds } of points.toSorted(
     (a, b) => a.task.localeCompare(b.task) || a.cost - b.cost,
   )) {

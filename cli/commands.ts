@@ -12,6 +12,7 @@ export const commands: Record<string, () => Promise<CommandFile>> = {
   grade: () => import("./grade.js"),
   try: () => import("./try.js"),
   profile: () => import("./profile.js"),
+  time: () => import("./time.js"),
   history: () => import("./history.js"),
   diff: () => import("./diff.js"),
   restore: () => import("./restore.js"),

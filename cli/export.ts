@@ -17,7 +17,16 @@ interface Options {
 
 export function define(command: Command): void {
   command
-    .description("write the tasks in another harness's format")
+    .description("write a solution as C, or the tasks in another harness's format")
+    .command("c")
+    .description("prove a solution, and write it as one C file, with a test")
+    .argument("[dir-or-file]", "a workspace or a solution file (default: the current folder)")
+    .option("--task <task>", "the task, for a file outside a workspace")
+    .option("--out <path>", "a folder, or a name that ends in .c", ".")
+    .action(async (path: string | undefined, options: { task?: string; out: string }) =>
+      (await import("./export-c.js")).exportSolution(path, options),
+    );
+  command
     .command("harbor")
     .description("write each task as a Harbor task")
     .argument("[tasks...]", "names or folders (default: every official task)")

@@ -1,12 +1,12 @@
 import { seededRandom } from "../../base/random.js";
+import { numberWorkload } from "../../clock/workload.js";
 import { assembleWat } from "../../compilers/wat/compile.js";
 import { Meter } from "../../cost-model/meter.js";
 import { RULES_1 } from "../../rules/versions.js";
 import { abiOf } from "../../verifiers/numbers/signature.js";
 import { admitted } from "../../wasm/admit.js";
 import { GuardedProgram } from "../../wasm/guarded-program.js";
-import { type Costs, costsOf } from "./measure.js";
-import { callTrials, timeTrials } from "./timer.js";
+import { type Costs, costsOf, timeOnV8 } from "./measure.js";
 
 /** Two bodies for one function of a random `$x`. The first has the pattern in question, and the second avoids it. */
 type Pair = [pattern: string, withIt: string, withoutIt: string];
@@ -111,7 +111,7 @@ const PAIRS: readonly Pair[] = [
 
 export interface Hole {
   pattern: string;
-  /** With the pattern, and without it. The time includes the call, behind which the shortest bodies hide. */
+  /** With the pattern, and without it. */
   sides: (Costs & { nanoseconds: number })[];
 }
 
@@ -135,11 +135,10 @@ function costOn(inputs: Uint32Array, module: Uint8Array): { costs: Costs; result
 }
 
 /** Costs and times both sides of each pair, on uniformly random inputs. */
-export async function measureHoles(rounds: number): Promise<Hole[]> {
+export async function measureHoles(secondsEach: number): Promise<Hole[]> {
   const inputs = Uint32Array.from({ length: TIMED_INPUTS }, seededRandom(1));
   const modules = await Promise.all(PAIRS.flatMap(([, ...bodies]) => bodies.map(assemble)));
-  const trials = modules.map(await callTrials(ABI, inputs));
-  const nanoseconds = timeTrials(trials, rounds);
+  const nanoseconds = await timeOnV8(numberWorkload(ABI, inputs), modules, secondsEach);
   return PAIRS.map(([pattern], index) => {
     const [first, second] = [0, 1].map((side) =>
       costOn(inputs.subarray(0, COSTED_INPUTS), modules[2 * index + side]),

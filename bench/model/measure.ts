@@ -1,4 +1,7 @@
 import { defaultCacheFolder } from "../../base/cache.js";
+import { median, prepare, subjectOf, time } from "../../clock/timer.js";
+import { v8Engine } from "../../clock/v8.js";
+import { slicedWorkload, type Workload } from "../../clock/workload.js";
 import { type Charge, totalCost } from "../../cost-model/meter.js";
 import type { Grader } from "../../harness/grading/grader.js";
 import { RULES_1 } from "../../rules/versions.js";
@@ -7,7 +10,6 @@ import { meanCost, verifierFor } from "../../tasks/machinery/verifier-for.js";
 import { admitted } from "../../wasm/admit.js";
 import { fuelOf } from "../../wasm/segments.js";
 import { type Half, type Implementation, implementationsOf } from "./implementations.js";
-import { emptyModule, timeTrials, workloadTrials } from "./timer.js";
 
 /** Means for a call, or for a byte of input. */
 export interface Costs {
@@ -22,7 +24,7 @@ export interface Point extends Costs {
   task: string;
   name: string;
   half: Half;
-  /** Less the time that the loop takes to call a function that does nothing, as often. */
+  /** Less the time of the loop around a function that does nothing. */
   nanoseconds: number;
 }
 
@@ -56,7 +58,7 @@ export async function compileAll(
   return compiled;
 }
 
-async function measureTask(grader: Grader, task: Task, rounds: number): Promise<Point[]> {
+async function measureTask(grader: Grader, task: Task, secondsEach: number): Promise<Point[]> {
   const compiled = await compileAll(grader, task);
   const verifier = await verifierFor(task, defaultCacheFolder());
   const costs = compiled.map(({ name, module }) => {
@@ -64,24 +66,46 @@ async function measureTask(grader: Grader, task: Task, rounds: number): Promise<
     if ("counterexample" in screening)
       throw new Error(`${name} is wrong on ${screening.counterexample.input}.`);
     const { measurement } = screening;
-    const sumOf = (field: "units" | "overhead") =>
-      measurement.classes.reduce((sum, group) => sum + group[field], 0);
-    const units = sumOf("units");
-    const calls = task.definition.kind === "number" ? 1 : sumOf("overhead") / RULES_1.cost.step / units;
-    return { calls, ...costsOf(measurement.charges, units, meanCost(measurement)) };
+    const units = measurement.classes.reduce((sum, group) => sum + group.units, 0);
+    return costsOf(measurement.charges, units, meanCost(measurement));
   });
 
-  const modules = [await emptyModule(task.abi), ...compiled.map(({ module }) => module)];
-  const [emptyCall, ...times] = timeTrials(modules.map(await workloadTrials(task)), rounds);
-  return compiled.map(({ name, half }, index) => {
-    const { calls, ...own } = costs[index];
-    return { task: task.name, name, half, ...own, nanoseconds: times[index] - calls * emptyCall };
-  });
+  const workload = await slicedWorkload(task, defaultCacheFolder());
+  const times = await timeOnV8(
+    workload,
+    compiled.map(({ module }) => module),
+    secondsEach,
+  );
+  return compiled.map(({ name, half }, index) => ({
+    task: task.name,
+    name,
+    half,
+    ...costs[index],
+    nanoseconds: times[index],
+  }));
+}
+
+/** On this Node, less the bare loop. The modules must be right on the workload. */
+export async function timeOnV8(
+  workload: Workload,
+  modules: readonly Uint8Array[],
+  secondsEach: number,
+): Promise<number[]> {
+  const subjects = modules.map((module) => subjectOf(module, workload));
+  const { loop, programs } = await time(
+    await prepare(v8Engine(), workload, subjects, 1),
+    secondsEach * modules.length,
+  );
+  return programs.map((times) => median(times) - loop);
 }
 
 /** Screens, costs and times every implementation of each task. */
-export async function measureTasks(grader: Grader, tasks: readonly Task[], rounds: number): Promise<Point[]> {
+export async function measureTasks(
+  grader: Grader,
+  tasks: readonly Task[],
+  secondsEach: number,
+): Promise<Point[]> {
   const points: Point[] = [];
-  for (const task of tasks) points.push(...(await measureTask(grader, task, rounds)));
+  for (const task of tasks) points.push(...(await measureTask(grader, task, secondsEach)));
   return points;
 }

@@ -1,3 +1,5 @@
+export { median } from "../../clock/timer.js";
+
 type Target = { atMost: number } | { atLeast: number };
 
 /** Prints a measured figure, beside its target if it has one. A miss makes the process exit with 1. */
@@ -13,9 +15,4 @@ export function report(what: string, value: number, unit: string, target?: Targe
       : [value >= target.atLeast, `at least ${target.atLeast}`];
   console.log(`${line} (target: ${bound}; ${met ? "met" : "MISSED"})`);
   if (!met) process.exitCode = 1;
-}
-
-export function median(values: readonly number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }

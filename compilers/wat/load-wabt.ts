@@ -8,8 +8,8 @@ import { HEADER, SECTION } from "../../wasm/read-module.js";
 export type Wabt = Awaited<ReturnType<typeof import("wabt")>>;
 
 /** More than the engine's own stack lets wabt use. Pages that are never touched cost nothing. */
-const STACK_BYTES = 2 ** 27;
-const STACK_POINTER = "stack pointer";
+export const STACK_BYTES = 2 ** 27;
+export const STACK_POINTER = "stack pointer";
 const GLOBAL_EXPORT = 3;
 
 /**
@@ -39,7 +39,7 @@ export async function loadWabt(): Promise<Wabt> {
   return wabt;
 }
 
-function exportingFirstGlobal(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
+export function exportingFirstGlobal(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
   const reader = new ByteReader(bytes, HEADER.length);
   while (reader.byte() !== SECTION.export) reader.part();
   const before = bytes.subarray(0, reader.position);

@@ -7,7 +7,7 @@ import { packageFile } from "../../base/package.js";
  */
 export const AGENT_CODE = [
   ...["base", "rules", "wasm", "compilers", "cost-model", "verifiers", "tasks/machinery"],
-  ...["harness", "agents", "curves", "cli", "index.js"],
+  ...["harness", "clock", "agents", "curves", "cli", "index.js"],
 ].map((name) => `dist/${name}`);
 
 /** The frozen tasks, and the pages that describe or quote their givens. */

@@ -6,7 +6,8 @@ import { manifest } from "../../base/package.js";
 import { totalCost } from "../../cost-model/meter.js";
 import { VERIFIER_VERSION } from "../../verifiers/verdict.js";
 import { standIn } from "./certificate.js";
-import { kindOf } from "./kinds.js";
+import type { KindTools } from "./kind.js";
+import { type Definition, kindOf } from "./kinds.js";
 import { namingOracle } from "./oracle-file.js";
 import { labelOf, type Task } from "./task.js";
 import type { Keep, Measurement, TaskVerifier } from "./task-verifier.js";
@@ -21,22 +22,9 @@ export function meanCost({ charges, classes }: Measurement): number {
 /** `cache` is the cache's folder, or null for none. The workload is checked against its pin either way. */
 export async function verifierFor(task: Task, cache: string | null): Promise<TaskVerifier> {
   const kind = await kindOf(task.definition).tools();
-  const load = (): Uint8Array => {
-    const workloads = new Cache(cache, "workloads");
-    const cached = workloads.get(task.workloadSha256);
-    const workload = cached ?? kind.drawWorkload(task);
-    if (sha256(workload) !== task.workloadSha256) {
-      throw new MachineError(
-        `The workload of ${task.id} does not match its pin, so no score would be comparable. ` +
-          `Run: jbench task check ${task.folder}`,
-      );
-    }
-    if (!cached) workloads.put(task.workloadSha256, workload);
-    return workload;
-  };
   let workload: Uint8Array | undefined;
   const loadOnce = () => {
-    workload ??= load();
+    workload ??= pinnedWorkload(task, kind, cache);
     return workload;
   };
   const verifier = kind.verifier(
@@ -45,6 +33,24 @@ export async function verifierFor(task: Task, cache: string | null): Promise<Tas
     cache === null ? undefined : keeper(task, cache),
   );
   return namingOracle(task.oracleFile, verifier);
+}
+
+export async function workloadOf(task: Task, cache: string | null): Promise<Uint8Array> {
+  return pinnedWorkload(task, await kindOf(task.definition).tools(), cache);
+}
+
+function pinnedWorkload(task: Task, kind: KindTools<Definition>, cache: string | null): Uint8Array {
+  const workloads = new Cache(cache, "workloads");
+  const cached = workloads.get(task.workloadSha256);
+  const workload = cached ?? kind.drawWorkload(task);
+  if (sha256(workload) !== task.workloadSha256) {
+    throw new MachineError(
+      `The workload of ${task.id} does not match its pin, so no score would be comparable. ` +
+        `Run: jbench task check ${task.folder}`,
+    );
+  }
+  if (!cached) workloads.put(task.workloadSha256, workload);
+  return workload;
 }
 
 function keeper(task: Task, folder: string): Keep {
