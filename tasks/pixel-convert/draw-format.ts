@@ -55,7 +55,7 @@ function drawModes(drawing: Drawing, { shares }: Plan): Mode[] {
   const storages = drawing.shuffled(STORAGES);
   const modes = drawing.shuffled(chosen).map(([name, mechanism], n) => {
     const conversion = mechanism(drawing);
-    const planes = drawPlanes(drawing, conversion.samples, storages[n % storages.length]);
+    const planes = drawPlanes(drawing, conversion, storages[n % storages.length]);
     return { name, conversion, planes, share: shares[n] };
   });
   return drawing.shuffled(modes);

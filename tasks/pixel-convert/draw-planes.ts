@@ -2,6 +2,8 @@ import { type Drawing, times } from "../machinery/families/drawing.js";
 import {
   bytesOf,
   COLUMNS,
+  type Conversion,
+  isSliced,
   type Packing,
   PIXEL,
   type Piece,
@@ -12,6 +14,7 @@ import {
   type Sample,
   strideOf,
   TILE,
+  usedReadingsOf,
 } from "./format.js";
 
 export const INPUT_BYTES = 144;
@@ -19,6 +22,7 @@ const HEADER_BYTES = 4;
 /** The rest lets a plain reader load a word from any byte of a plane. */
 const PLANES_END = INPUT_BYTES - 4;
 const MOST_BIT_PLANES = 6;
+const MOST_READS = 15;
 
 export const STORAGES = ["words", "tight", "planar", "semi-planar", "split", "sliced"] as const;
 
@@ -90,13 +94,24 @@ function layOut(drawing: Drawing, samples: Sample[], storage: Storage): Plane[] 
   return planes;
 }
 
-/** Stores samples in the way asked for, or in another if they do not fit so. */
-export function drawPlanes(drawing: Drawing, samples: Sample[], storage: Storage): Plane[] {
+/** A plain start that reads many samples for each pixel has no fuel left for twiddling or for bit planes. */
+function isPlainEnough(planes: Plane[], conversion: Conversion): boolean {
+  const reads = usedReadingsOf(conversion).flatMap(({ sample }) => piecesOf(planes, sample));
+  const awkward = reads.filter(({ plane }) => isSliced(plane) || plane.order === "twiddled");
+  return (
+    reads.filter(({ plane }) => isSliced(plane)).length <= 2 && reads.length + awkward.length <= MOST_READS
+  );
+}
+
+/** Stores a conversion's samples in the way asked for, or in another if they do not fit so. */
+export function drawPlanes(drawing: Drawing, conversion: Conversion, storage: Storage): Plane[] {
+  const { samples } = conversion;
   let attempts = 0;
   return drawing.until(
     () => layOut(drawing, samples, attempts++ < 4 ? storage : drawing.oneOf(STORAGES)),
     (planes) =>
       planes.every((plane) => plane.start + bytesOf(plane) <= PLANES_END) &&
+      isPlainEnough(planes, conversion) &&
       samples.every((sample) => liesInTwoBytes(planes, sample)),
   );
 }

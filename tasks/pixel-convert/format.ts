@@ -112,6 +112,12 @@ export function readingsOf({ samples, neighbours = [] }: Conversion): Reading[] 
   return [...samples.map(({ name }) => ({ name, sample: name, x: "x", y: "y" })), ...neighbours];
 }
 
+/** Those that the formulas use. */
+export function usedReadingsOf(conversion: Conversion): Reading[] {
+  const words = new Set(conversion.formulas.join(" ").match(/\w+/g));
+  return readingsOf(conversion).filter(({ name }) => words.has(name));
+}
+
 /** A piece, and the bit of its plane's records at which it starts. */
 export interface Placed extends Piece {
   plane: Plane;

@@ -76,8 +76,11 @@ export const normals: Mechanism = (drawing) => {
   const alpha = drawAlpha(drawing, [0, 3, 4, 5]);
   const signed = (name: string) => sub(add(name, name), top);
   // The product has at most 22 bits, so it is exact, and its root is never rounded up to a whole number.
-  const height = (side: string) =>
-    `f32x4.floor(f32x4.sqrt(f32x4.mul(${side}Floats(rest), ${floats(factor / 256)})))`;
+  const height = (side: string) => {
+    const square = `${side}Floats(rest)`;
+    return `f32x4.floor(f32x4.sqrt(${factor === 256 ? square : `f32x4.mul(${square}, ${floats(factor / 256)})`}))`;
+  };
+  const rest = `max(${top * top} - u * u - v * v, 0)`;
   return {
     title: "Normal map",
     about: "A normal has length 1, so only two of its coordinates are stored. The third is found from them.",
@@ -87,7 +90,7 @@ export const normals: Mechanism = (drawing) => {
       `v = 2 * ny - ${top}`,
       `red = rescale(nx, ${top})`,
       `green = rescale(ny, ${top})`,
-      `blue = 128 + root((${factor} * max(${top * top} - u * u - v * v, 0)) >> 8)`,
+      `blue = 128 + root(${factor === 256 ? rest : `(${factor} * ${rest}) >> 8`})`,
       alpha.formula,
     ],
     given: [

@@ -92,7 +92,7 @@ function functionsOf(mode: Mode, { inputBytes, target }: Frame): Code[] {
   const passed = constantsOf(body);
   const calls = rows.map(({ lines, values }, y) => [
     lines,
-    `${mode.name}Row(${[`out + ${4 * COLUMNS * y}`, ...values, ...passed].join(", ")});`,
+    `${mode.name}Row(${[y ? `out + ${4 * COLUMNS * y}` : "out", ...values, ...passed].join(", ")});`,
   ]);
   const constants = constantsOf(calls);
   const hoisted = (code: Code) =>

@@ -9,9 +9,9 @@ import {
   piecesOf,
   type Reading,
   ROWS,
-  readingsOf,
   strideOf,
   topOf,
+  usedReadingsOf,
 } from "../format.js";
 import { declarationsFor, declared } from "./notation.js";
 
@@ -56,7 +56,7 @@ function pieceAt({ plane, offset, width }: Placed, reading: Reading): string {
 }
 
 function converter({ name, conversion, planes }: Mode, target: string[]) {
-  const reads = readingsOf(conversion).map((reading) => {
+  const reads = usedReadingsOf(conversion).map((reading) => {
     const pieces = piecesOf(planes, reading.sample).map((piece) =>
       piece.low ? `(${pieceAt(piece, reading)} << ${piece.low})` : pieceAt(piece, reading),
     );

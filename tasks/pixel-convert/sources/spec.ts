@@ -12,10 +12,10 @@ import {
   piecesOf,
   placeOf,
   ROWS,
-  readingsOf,
   recordAt,
   strideOf,
   TILE,
+  usedReadingsOf,
 } from "../format.js";
 import { evaluate, notionsUsedBy } from "./notation.js";
 
@@ -56,7 +56,7 @@ function planeRow(plane: Plane, planes: Plane[]): string[] {
 
 function workedExample({ conversion, planes }: Mode, format: Format): string {
   const block = exampleOf(format);
-  const values = readingsOf(conversion).map(({ name, sample, x, y }): [string, number] => {
+  const values = usedReadingsOf(conversion).map(({ name, sample, x, y }): [string, number] => {
     const bits = piecesOf(planes, sample).flatMap(({ plane, offset, low, width }) =>
       times(width, (bit) => {
         const place = placeOf(
