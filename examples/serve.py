@@ -15,7 +15,9 @@ export function run(rgb: u32, out: usize): i32 {
 CANDIDATES = {"right": RIGHT, "upper case": RIGHT.replace("87", "55"), "unfinished": RIGHT[:-1]}
 
 jbench = sys.argv[1:] or ["jbench"]
-with subprocess.Popen([*jbench, "serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as server:
+with subprocess.Popen(
+    [*jbench, "serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
+) as server:
     for name, source in CANDIDATES.items():
         request = {"id": name, "task": "color-hex", "language": "as", "source": source}
         print(json.dumps(request), file=server.stdin, flush=True)

@@ -26,12 +26,13 @@ export function withPlaces(
   findPlaces: () => Promise<PlaceOf>,
 ): (progress: Progress) => void {
   let placeOf: PlaceOf | undefined;
-  let finding: Promise<unknown> | undefined;
+  let isAsked = false;
   return (progress) => {
     const { path } = progress;
-    if ((path?.spent ?? 0) > SPENT_BEFORE_PLACES) {
+    if (!isAsked && (path?.spent ?? 0) > SPENT_BEFORE_PLACES) {
+      isAsked = true;
       // If this fails, the progress names a byte, and the proof is none the worse.
-      finding ??= findPlaces().then(
+      findPlaces().then(
         (found) => (placeOf = found),
         () => {},
       );
