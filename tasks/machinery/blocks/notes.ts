@@ -4,9 +4,22 @@ import { caseCount, EVERY_INPUT } from "../../../verifiers/blocks/cases.js";
 import type { Abi } from "../../../wasm/abi.js";
 import type { KindNotes } from "../kind.js";
 import { memoryTable } from "../memory-table.js";
+import { isStream } from "./encodings.js";
 import type { BlockDefinition } from "./schema.js";
 import { MOST_CALLS } from "./verifier.js";
 import { WORKLOAD_BLOCKS } from "./workload.js";
+
+function proofOfStream({ inputBytes }: BlockDefinition): string {
+  return `The proof covers all 2^${8 * inputBytes} inputs. It runs your code on all of them at once, with each bit as a decision diagram.
+
+Compares, swizzles, tables, constant shifts, carries, borrows and branches are all fine. It is quickest while each bit of
+a mask depends only on its own byte and earlier ones. A loop over set bits is fine if it keeps the bits still to do in
+one variable, and takes the lowest each turn, by \`x & -x\` or \`ctz\`. So is shifting a constant by a result of \`ctz\`.
+
+These are dear, and a few of them make it \`undecided\`: shifting a mask by a distance that the input decides, counting
+a mask's bits, hashing many bytes together, repeating a step on whole masks until nothing changes, and choosing between whole masks by
+what the second or a later set bit of another is, outside such a loop. In place of that choice, \`and\` the bit with each kind's mask.`;
+}
 
 function proof({ inputBytes, cases }: BlockDefinition): string {
   const diagrams =
@@ -41,7 +54,7 @@ multiples of 16. A load that touches any byte beside the input is wrong.`,
       output: `The output. \`out\` is always ${output.start}.`,
     }),
     workload: `Cost is the mean per call over a fixed, shuffled list of ${formatCount(WORKLOAD_BLOCKS)} blocks, in these shares:`,
-    proof: proof(definition),
+    proof: (isStream(definition) ? proofOfStream : proof)(definition),
     exampleInput: `hex:${"5a".repeat(inputBytes)}`,
   };
 }

@@ -14,6 +14,7 @@ import { GuardedProgram } from "../../../wasm/guarded-program.js";
 import type { Program } from "../../../wasm/program.js";
 import type { Attempt, Certification, Materials, Screening, TaskVerifier } from "../task-verifier.js";
 import { callsByClass } from "../workload-classes.js";
+import { encodingsOf, isStream } from "./encodings.js";
 import { nameByte, parseBlock, readBlock } from "./notation.js";
 import type { BlockDefinition } from "./schema.js";
 import { splitWorkload, WORKLOAD_BLOCKS } from "./workload.js";
@@ -96,6 +97,18 @@ export class BlockVerifier implements TaskVerifier {
         : { verdict: "proven", inputsChecked: Number.isSafeInteger(count) ? count : null, method };
     if (inputBytes <= SWEPT_BYTES.atOnce) return decided("sweep", await sweepBlocks(problem, context));
 
+    const byDiagrams = async (): Promise<Proof> => {
+      const { proveByDiagrams } = await import("../../../verifiers/blocks/diagrams.js");
+      const compared = await proveByDiagrams(problem, encodingsOf(this.#definition), context);
+      if (compared.verdict === "undecided") return compared;
+      return decided(
+        "diagrams",
+        compared.verdict === "refuted" ? Uint8Array.from(compared.input) : undefined,
+      );
+    };
+    const asStream = isStream(this.#definition) ? await byDiagrams() : undefined;
+    if (asStream && asStream.verdict !== "undecided") return asStream;
+
     const { proveBySlices } = await import("../../../verifiers/slices/prove.js");
     const task = {
       cases: this.#cases,
@@ -113,13 +126,10 @@ export class BlockVerifier implements TaskVerifier {
     };
     // A task that lists cases is one for slices, and diagrams would only delay its verdict.
     if (this.#definition.cases) return undecided;
-    const compared = await (await import("../../../verifiers/blocks/diagrams.js")).proveByDiagrams(
-      problem,
-      context,
-    );
-    if (compared.verdict === "undecided")
-      return { ...undecided, reason: `${sliced.reason} Decision diagrams could not decide it either.` };
-    return decided("diagrams", compared.verdict === "refuted" ? Uint8Array.from(compared.input) : undefined);
+    if (asStream) return asStream;
+    const compared = await byDiagrams();
+    if (compared.verdict !== "undecided") return compared;
+    return { ...undecided, reason: `${sliced.reason} Decision diagrams could not decide it either.` };
   }
 
   attempt(program: Program, input: string): Attempt {
