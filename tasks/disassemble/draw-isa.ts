@@ -8,7 +8,7 @@ import { type Dialect, OPERAND_BITS, type Sketch } from "./mechanisms/mechanism.
 import { MEMORY } from "./mechanisms/memory.js";
 import { NUMBER_PRINTERS } from "./printers/numbers.js";
 import { namePrinter } from "./printers/tabulated.js";
-import { staysInBuffer } from "./sources/given.js";
+import { staysInBuffer, tableBytes } from "./sources/given.js";
 
 const MECHANISMS = [...ARITHMETIC, ...CONSTANTS, ...MEMORY, ...CONTROL];
 
@@ -18,7 +18,10 @@ const PLANS: Record<Size, { opcodeBits: number; formats: number }> = {
   large: { opcodeBits: 4, formats: 14 },
 };
 
-const MEAN_EFFORT = { least: 95, most: 120 };
+const MEAN_EFFORT = { least: 108, most: 128 };
+
+/** The rest of 32 KiB holds the given's code, and the strings from which it builds its tables. */
+const MOST_TABLE_BYTES = 19_000;
 
 const INTRODUCTION =
   "Debuggers, profilers and tracers turn billions of machine instructions into text. This is a small processor's " +
@@ -130,5 +133,5 @@ export function drawIsa(draw: Drawing, size: Size): Isa {
       randomShare: Math.ceil(count / 2),
     };
   };
-  return draw.until(attempt, staysInBuffer);
+  return draw.until(attempt, (isa) => staysInBuffer(isa) && tableBytes(isa) <= MOST_TABLE_BYTES);
 }

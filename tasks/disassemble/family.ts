@@ -9,6 +9,6 @@ export const family: Family = {
   version: 1,
   kind: "number",
   goal: GOAL,
-  members: [],
+  members: ["rvc-disassemble"],
   draw: (size, random) => taskOf(drawIsa(new Drawing(random), size), GOAL),
 };

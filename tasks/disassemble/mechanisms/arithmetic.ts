@@ -2,7 +2,7 @@ import { namePrinter } from "../printers/tabulated.js";
 import { CONDITIONS, type Mechanism, mostlySmall, OPERAND_BITS, someOf, sometimes } from "./mechanism.js";
 
 const threeRegisters: Mechanism = {
-  effort: 90,
+  effort: 100,
   sketch(draw, { registerBits: bits, zero }) {
     const all =
       "add sub and or xor adc sbc mul mulh mulhu div divu rem remu min max slt sltu andn sll srl sra";
@@ -55,7 +55,7 @@ const shiftedRegister: Mechanism = {
 };
 
 const shortImmediate: Mechanism = {
-  effort: 90,
+  effort: 120,
   sketch(draw, { registerBits: bits, zero }) {
     const operationBits = bits === 4 ? draw.between(1, 2) : 1;
     const width = OPERAND_BITS - 2 * bits - operationBits;

@@ -3,7 +3,7 @@ import { floatPrinter, namePrinter } from "../printers/tabulated.js";
 import { type Mechanism, mostlySmall, OPERAND_BITS, someOf, sometimes } from "./mechanism.js";
 
 const longConstant: Mechanism = {
-  effort: 95,
+  effort: 105,
   sketch(draw, { registerBits: bits }) {
     const width = OPERAND_BITS - bits - 1;
     const upper = draw.oneOf(["lui {reg d}, #{hex i & 0xfffff}", "addsp {reg d}, #{dec 16 * i}"]);
@@ -53,7 +53,7 @@ const rotatedByte: Mechanism = {
 const NO_BITMASK = "(s | (s + 1)) >= 63";
 
 const bitmask: Mechanism = {
-  effort: 100,
+  effort: 120,
   sketch(draw, { registerBits: bits }) {
     const operationBits = draw.between(2, OPERAND_BITS - bits - 11);
     const all = "and orr eor ands tst bic orn eon mov bics test set clr flip mask keep";
@@ -75,7 +75,7 @@ const bitmask: Mechanism = {
 };
 
 const smallFloat: Mechanism = {
-  effort: 90,
+  effort: 100,
   sketch(draw) {
     const fractionBits = draw.between(4, 5);
     const letter = draw.oneOf(["f", "fp", "s"]);

@@ -3,7 +3,7 @@ import { flagPrinter, namePrinter } from "../printers/tabulated.js";
 import { CONDITIONS, type Mechanism, mostlySmall, OPERAND_BITS, someOf, sometimes } from "./mechanism.js";
 
 const conditionalBranch: Mechanism = {
-  effort: 90,
+  effort: 105,
   sketch(draw) {
     const hintBits = draw.between(1, 2);
     const width = OPERAND_BITS - 4 - hintBits;
@@ -41,7 +41,7 @@ const SYSTEM_STEMS =
   "status epc cause tval ie ip scratch tvec cycle time instret id base limit mask ctl dbg pmcfg";
 
 const systemRegister: Mechanism = {
-  effort: 85,
+  effort: 105,
   sketch(draw, { registerBits: bits, zero }) {
     const width = draw.between(11, 12);
     const stems = someOf(draw, 4, SYSTEM_STEMS);
@@ -69,7 +69,7 @@ const systemRegister: Mechanism = {
 };
 
 const barrier: Mechanism = {
-  effort: 85,
+  effort: 100,
   sketch(draw) {
     const letters = draw
       .shuffled([..."iorwxdp"])

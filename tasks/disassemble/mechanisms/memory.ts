@@ -4,7 +4,7 @@ import { namePrinter } from "../printers/tabulated.js";
 import { address, type Mechanism, mostlySmall, OPERAND_BITS, someOf, sometimes } from "./mechanism.js";
 
 const scaledOffset: Mechanism = {
-  effort: 105,
+  effort: 115,
   sketch(draw, dialect) {
     const bits = dialect.registerBits;
     const width = OPERAND_BITS - bits - 6;
@@ -43,7 +43,7 @@ const scaledOffset: Mechanism = {
 };
 
 const addressingModes: Mechanism = {
-  effort: 115,
+  effort: 110,
   sketch(draw, dialect) {
     const { registerBits: bits, bracketed, stack } = dialect;
     const width = OPERAND_BITS - 2 * bits - 3;
@@ -81,7 +81,7 @@ const addressingModes: Mechanism = {
 };
 
 const registerList: Mechanism = {
-  effort: 190,
+  effort: 200,
   sketch(draw, { stack }) {
     const count = draw.between(9, 10);
     const hasBase = count === 9;
@@ -120,7 +120,7 @@ const registerList: Mechanism = {
 };
 
 const vectorGroup: Mechanism = {
-  effort: 110,
+  effort: 120,
   sketch(draw, dialect) {
     const letter = draw.oneOf(["v", "z", "q"]);
     const base = address(dialect, "{reg d}");

@@ -1,4 +1,4 @@
-import { times } from "../../machinery/families/drawing.js";
+import { sum, times } from "../../machinery/families/drawing.js";
 import { braced, type Code, indented, mentions, paragraphs } from "../../machinery/families/emit.js";
 import { FUNCTIONS, rangeOf } from "../formulas.js";
 import {
@@ -101,6 +101,10 @@ export function staysInBuffer(isa: Isa): boolean {
   return isa.formats.every(({ rows, fields }) =>
     rows.every(({ text }) => !text || writingOf(text, fields, isa).reach <= BUFFER_BYTES),
   );
+}
+
+export function tableBytes(isa: Isa): number {
+  return sum([...givenSource(isa).matchAll(/memory\.data\((\d+)/g)].map(([, bytes]) => Number(bytes)));
 }
 
 export function givenSource(isa: Isa): string {
