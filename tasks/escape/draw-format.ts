@@ -9,6 +9,15 @@ type Reading = keyof typeof READINGS;
 type Writing = keyof typeof SPELLINGS;
 type Picks<T> = [count: number, among: T[]][];
 
+interface Plan {
+  readings: Picks<Reading>;
+  spellings: Picks<Writing>;
+  /** Of the mechanisms' own classes. */
+  shares: number[];
+  /** The range of a dense class's longest gap. Small draws keep it short, to cost about as much as those with runs. */
+  denseGap: [least: number, most: number];
+}
+
 // The mechanisms of a group reward like techniques, and those of different groups do not.
 const PAIRS: Reading[] = ["letters", "doubling", "caret", "offset"];
 const BYTES: Reading[] = ["hex", "octal", "decimal"];
@@ -17,11 +26,12 @@ const LAYOUT: Reading[] = ["softBreak", "dropped", "swapped"];
 const SHORT: Writing[] = ["letters", "doubling", "stuffing", "caret"];
 const LONG: Writing[] = ["hex", "octal", "decimal", "names"];
 
-const PLANS: Record<Size, { readings: Picks<Reading>; spellings: Picks<Writing>; shares: number[] }> = {
+const PLANS: Record<Size, Plan> = {
   small: {
     readings: [[1, [...PAIRS, ...BYTES, ...POINTS, "names"]]],
     spellings: [[1, [...SHORT, ...LONG]]],
     shares: [30, 20],
+    denseGap: [8, 11],
   },
   medium: {
     readings: [
@@ -36,6 +46,7 @@ const PLANS: Record<Size, { readings: Picks<Reading>; spellings: Picks<Writing>;
       [1, LONG],
     ],
     shares: [13, 11, 10, 9, 8, 7, 6],
+    denseGap: [10, 16],
   },
   large: {
     readings: [
@@ -50,6 +61,7 @@ const PLANS: Record<Size, { readings: Picks<Reading>; spellings: Picks<Writing>;
       [2, LONG],
     ],
     shares: [9, 8, 7, 6, 6, 5, 5, 4, 4, 3, 3, 2, 2],
+    denseGap: [10, 16],
   },
 };
 
@@ -84,7 +96,13 @@ function drawClasses(
           burst: [2, drawing.between(10, 16)],
           mix,
         }
-      : { name: `dense ${mechanism.title}`, share, gap: [0, drawing.between(10, 16)], burst: [1, 1], mix };
+      : {
+          name: `dense ${mechanism.title}`,
+          share,
+          gap: [0, drawing.between(...PLANS[size].denseGap)],
+          burst: [1, 1],
+          mix,
+        };
   });
   const scattered = drawing.shuffled(mechanisms.filter((mechanism) => !inRuns.includes(mechanism)));
   const pair = scattered.slice(0, 2);

@@ -1,5 +1,12 @@
 import { times } from "../../machinery/families/drawing.js";
-import { braced, type Code, helpersUsedBy, loop, paragraphs } from "../../machinery/families/emit.js";
+import {
+  braced,
+  type Code,
+  helpersUsedBy,
+  linesOf,
+  loop,
+  paragraphs,
+} from "../../machinery/families/emit.js";
 import { codeOf, hex, identifier, packed, rangesOf, without } from "../bytes.js";
 import { type Escape, type Format, leadsOf, type Mechanism, spelledOf, stopsOf } from "../format.js";
 import { finderOf, splat } from "./byte-sets.js";
@@ -33,7 +40,9 @@ function escapeCode(format: Format, one: Escape): Code {
       `// ${title}`,
       given.body,
       "if (from > left) return -1;",
-      inRuns && `if (byteAt(from) === ${hex(prefix[0])}) return from | (to << 8);`,
+      given.endsStep
+        ? "return from | (to << 8);"
+        : inRuns && `if (byteAt(from) === ${hex(prefix[0])}) return from | (to << 8);`,
     ];
   }
   const tokenAt = (n: number): Code => {
@@ -50,6 +59,8 @@ function escapeCode(format: Format, one: Escape): Code {
   return [`// ${title}`, tokenAt(0)];
 }
 
+const leaving = (code: Code): Code => [code, !linesOf(code).at(-1)?.startsWith("return") && "break;"];
+
 function leadCode(format: Format, lead: string): Code {
   const escapes = format.escapes.filter(({ prefix }) => prefix[0] === lead);
   const unmarked = escapes.find(({ prefix }) => prefix === lead);
@@ -57,9 +68,9 @@ function leadCode(format: Format, lead: string): Code {
     escapes.map(
       (one) =>
         one !== unmarked &&
-        braced(`if (byteAt(1) === ${hex(one.prefix[1])})`, escapeCode(format, one), "break;"),
+        braced(`if (byteAt(1) === ${hex(one.prefix[1])})`, leaving(escapeCode(format, one))),
     ),
-    unmarked ? [escapeCode(format, unmarked), "break;"] : "return -1;",
+    unmarked ? leaving(escapeCode(format, unmarked)) : "return -1;",
   ];
 }
 
