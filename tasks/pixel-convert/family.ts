@@ -9,6 +9,6 @@ export const family: Family = {
   version: 1,
   kind: "block",
   goal: GOAL,
-  members: [],
+  members: ["ycbcr-to-rgba"],
   draw: (size, random) => taskOf(drawFormat(new Drawing(random), PLANS[size]), GOAL),
 };
