@@ -24,6 +24,21 @@ describe("the example block task", () => {
     expect(await jbench(["init", folder, workspace])).toMatchObject({ status: 0 });
   });
 
+  test("says what a solution would cost that is only too large", async () => {
+    const { cost } = await jbenchJson(["grade", workspace, "--quick"]);
+    const large = edited(
+      join(folder, "given.ts"),
+      "export function run",
+      "export function buildTables(): void { store<u8>(40000, 1); }\nexport function run",
+      join(root, "large.ts"),
+    );
+    expect(await jbenchJson(["grade", large, "--task", folder])).toMatchObject({
+      verdict: "rejected",
+      score: null,
+      reason: expect.stringContaining(`If it fitted, it would cost ${cost.toFixed(2)}.`),
+    });
+  });
+
   test("proves its given by slices, and tries and profiles it", async () => {
     expect(await jbenchJson(["grade", workspace])).toMatchObject({
       verdict: "proven",

@@ -1,5 +1,6 @@
 import { runInNewContext } from "node:vm";
 import { isMainThread } from "node:worker_threads";
+import { formatCost } from "../../base/format.js";
 import { RecentlyUsed } from "../../base/recently-used.js";
 import { standIn } from "../../tasks/machinery/certificate.js";
 import type { Task } from "../../tasks/machinery/task.js";
@@ -7,6 +8,7 @@ import type { TaskVerifier } from "../../tasks/machinery/task-verifier.js";
 import { meanCost, verifierFor } from "../../tasks/machinery/verifier-for.js";
 import type { Counterexample } from "../../verifiers/verdict.js";
 import { admit } from "../../wasm/admit.js";
+import { PAGE_BYTES } from "../../wasm/limits.js";
 import type { Program } from "../../wasm/program.js";
 import type { BytesUsed } from "./grade-result.js";
 
@@ -51,10 +53,28 @@ function untilCtrlC<T>(work: () => T): T {
   }
 }
 
+/** A solver who trades room between modes needs to know what a module that is only too large would buy. */
+async function costIfItFitted(task: Task, module: Uint8Array, cache: string | null): Promise<string> {
+  const { rules } = task.abi;
+  // Runs under rules 1 have stored their reasons as they were.
+  if (rules.version === 1) return "";
+  const admission = admit(module, {
+    ...task.abi,
+    rules: { ...rules, limits: { ...rules.limits, sizeBytes: PAGE_BYTES } },
+  });
+  if ("reason" in admission) return "";
+  const verifier = await sharedVerifier(task, cache);
+  const screening = untilCtrlC(() => verifier.screen(admission.program, []));
+  return "counterexample" in screening
+    ? ` It is also wrong on ${screening.counterexample.input}.`
+    : ` If it fitted, it would cost ${formatCost(meanCost(screening.measurement))}.`;
+}
+
 /** Admits, screens and costs one module on this thread. */
 export async function runScreen({ task, module, remembered, cache }: ScreenJob): Promise<ScreenOutcome> {
   const admission = admit(module, task.abi);
-  if ("reason" in admission) return { reason: admission.reason };
+  if ("reason" in admission)
+    return { reason: admission.reason + (await costIfItFitted(task, module, cache)) };
   const verifier = await sharedVerifier(task, cache);
   const screening = untilCtrlC(() => verifier.screen(admission.program, remembered));
   if ("counterexample" in screening) return screening;
