@@ -53,7 +53,7 @@ function scan(mechanisms: readonly Mechanism[]): Code {
     expression
       .replace(/\b(c\d?|low|high|buckets\d+)\b/g, `$1_${quarter}`)
       .replace(/(splat|table)\(([^)]*)\)/g, (_, kind, values) => {
-        const value = kind === "splat" ? `i8x16.splat(${values})` : `i8x16(${values})`;
+        const value = `v128.${kind === "splat" ? "load8_splat" : "load"}(memory.data<i8>([${values}]))`;
         const name = kind === "splat" ? `all${Number(values) & 255}` : `table${constants.size}`;
         if (!constants.has(value)) constants.set(value, name);
         return constants.get(value) as string;
@@ -89,6 +89,7 @@ function scan(mechanisms: readonly Mechanism[]): Code {
     return ["", `// ${title}`, early.map(declare), lines[0], inBranch, lines.slice(1)];
   });
   return [
+    "// These are loaded, since the compiler would make a literal anew for each use.",
     [...constants].map(([value, name]) => `const ${name} = ${value};`),
     loads,
     derived,
