@@ -14,6 +14,7 @@ export function define(command: Command): void {
     .option("--title <text>", "the site's title (default: that of the earlier site)")
     .option("--seed <seed>", "rank only the draws of this seed (default: that of your own runs)")
     .option("--replace", "drop the runs of the earlier site that are not given")
+    .option("--time", "time each task's record on this machine, and show that on its page")
     .option("--no-transcripts", "leave the agents' transcripts out")
     .option(
       "--not-a-key <fingerprint>",

@@ -26,7 +26,7 @@ export interface Times {
 
 const LEAST_ROUNDS = 4;
 /** Bounds the work of starting turns, which the budget does not see. */
-const MOST_ROUNDS = 40;
+const MOST_ROUNDS = 20;
 /** Too few inputs, repeated, would be learnt by the branch predictor. */
 const LEAST_SLICES = 4;
 

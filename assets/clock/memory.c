@@ -55,6 +55,7 @@ RARE piece_t rare_load(scratch_t *scratch, const u8 *in, u8 *out, u64 at, u64 si
 }
 
 RARE void rare_store(scratch_t *scratch, u8 *out, u64 at, piece_t piece, u64 size) {
+  if (!lies_in(at, size, 0, SCRATCH_BYTES) && !lies_in(at, size, OUTPUT_AT, OUTPUT_BYTES)) __builtin_trap();
   clear_the_rest(scratch, out);
   memcpy(at < SCRATCH_BYTES ? scratch->bytes + at : out + (at - OUTPUT_AT), piece.bytes, size);
 }

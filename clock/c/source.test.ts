@@ -111,12 +111,13 @@ async function everyOpcode() {
 
 test.skipIf(!hasCompilers)("every admitted opcode gives the module's bits", async () => {
   const { inputs, text } = await everyOpcode();
-  const files = await exported(text, inputs, inputs);
+  const files = await exported(text, inputs, []);
+  const cases = recordCases(inputs, callAnswer(admitted(await assembleWat(text), ABI), ABI));
   for (const [compiler, ...flags] of [
-    ["gcc", "-O0", ...SANITIZERS],
+    ["gcc", "-O0", "-fsanitize=undefined", "-fno-sanitize-recover=all"],
     [clang(), "-O1", THIS_PROCESSOR],
   ])
-    expect(await runExportedTest(files, compiler, flags)).toMatch(`${inputs.length} of ${inputs.length}`);
+    expect(await runExportedTest(files, compiler, flags, cases)).toMatch(`${inputs.length} of ${inputs.length}`);
 });
 
 /** Stores where bytes 0 to 3 say, and loads where bytes 4 to 7 say, in a callee, deep in blocks, and through a global. */

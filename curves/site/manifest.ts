@@ -27,6 +27,17 @@ const pathSchema = z.string().regex(/^[^./\\][^/\\]*(\/[^./\\][^/\\]*)*$/);
 /** Format 1 has no packs and no archive, and its tables follow earlier rules. */
 export const SITE_FORMAT = 2;
 
+const timingSchema = z.object({
+  taskDigest: hashSchema,
+  moduleSha256: hashSchema,
+  machine: z.string(),
+  measured: z.array(
+    z.object({ engine: z.string(), log2SpeedUp: z.number(), low: z.number(), high: z.number(), nanoseconds: z.number(), givenNanoseconds: z.number(), tooShort: z.boolean() }),
+  ),
+});
+
+export type RecordTiming = z.infer<typeof timingSchema>;
+
 const manifestSchema = z.object({
   schema: z.literal([1, SITE_FORMAT]),
   kind: z.literal("jbench-site"),
@@ -38,6 +49,8 @@ const manifestSchema = z.object({
   seed: z.string().optional(),
   names: z.record(z.string(), z.string()).default({}),
   pool: z.boolean().default(false),
+  /** The publisher's own measurements, which nothing can derive again. */
+  timings: z.array(timingSchema).optional(),
   /** The SHA-256 of every other file but the archive. */
   files: z.record(pathSchema, hashSchema),
 });

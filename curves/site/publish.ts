@@ -8,6 +8,7 @@ import { droppedRuns, keptNames, manifestAt, refuseToDrop } from "./earlier-site
 import { rankedSeed } from "./seed.js";
 import { beatenTasks, siteOf } from "./site.js";
 import { refuseRawRunsIn, staged } from "./staging.js";
+import { keptTimings, timeRecords } from "./timings.js";
 import { writeSite } from "./write-site.js";
 
 export interface PublishOptions extends Asked, Naming {
@@ -19,6 +20,8 @@ export interface PublishOptions extends Asked, Naming {
   /** Lets the runs of the site that is replaced go. */
   replace?: boolean;
   transcripts?: boolean;
+  /** Times each task's record on this machine. Otherwise the replaced site's timings stay, where their records do. */
+  time?: boolean;
   /** Fingerprints of text that looks like a key and is none. */
   notAKey?: string[];
   signal?: AbortSignal;
@@ -53,6 +56,7 @@ export async function publish(
     notAKey = [],
     from,
     replace,
+    time,
     signal,
     at,
     reach,
@@ -76,6 +80,7 @@ export async function publish(
     names: { ...keptNames(earlier, runs), ...names },
     ...{ pool, transcripts, at, reach },
   });
+  site.timings = time ? await timeRecords(site, signal) : keptTimings(site, replaced?.timings);
   const knownKeys = secretsInEnvironment();
   const digest = await staged(out, (folder) => writeSite(site, { folder, knownKeys, notAKey }, signal));
   return {

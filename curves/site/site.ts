@@ -16,12 +16,14 @@ import { type Places, placesOf } from "../palette.js";
 import { taskLoader } from "../task-of-run.js";
 import type { MissingRun } from "./completeness.js";
 import { type Copy, findCopies } from "./copies.js";
+import type { RecordTiming } from "./manifest.js";
 
 export interface SiteOptions extends Asked, Required<Naming> {
   title: string;
   transcripts: boolean;
   /** The only seed whose draws are ranked. */
   seed?: string;
+  timings?: RecordTiming[];
 }
 
 export interface SiteRun {
@@ -45,6 +47,7 @@ export interface SiteTask {
 export interface Site extends Required<Naming> {
   title: string;
   seed?: string;
+  timings?: RecordTiming[];
   places: Places;
   runs: SiteRun[];
   tasks: SiteTask[];
@@ -96,6 +99,7 @@ export function siteOf(results: Results, missing: MissingRun[], options: SiteOpt
     seed: options.seed,
     names: options.names,
     pool: options.pool,
+    timings: options.timings,
     places: placesOf(curves),
     runs,
     tasks,

@@ -46,6 +46,7 @@ export async function writeSite(site: Site, destination: Destination, signal?: A
     seed: site.seed,
     names: Object.fromEntries(Object.entries(site.names).sort(([a], [b]) => compareText(a, b))),
     pool: site.pool,
+    timings: site.timings,
     files: Object.fromEntries([...writer.files].sort(([a], [b]) => compareText(a, b))),
   };
   const text = prettyJson(manifest);

@@ -23,6 +23,7 @@ import {
   table,
 } from "./parts.js";
 import { laneNotice, rankingTable, tableFiles } from "./ranking.js";
+import { timingSection } from "./timing.js";
 
 export function taskPage(site: Site, siteTask: SiteTask): string {
   const { task, label, path, runs } = siteTask;
@@ -55,7 +56,7 @@ export function taskPage(site: Site, siteTask: SiteTask): string {
     ${site.comparison.lanes.map((lane) => laneSection(site, siteTask, lane))}
     <section id="records"><h2>Records</h2>
     <p>Every run, by people, agents and scripts alike. Instructions are the ${costUnit(task)} of its best submission.</p>
-    ${recordTable(site, siteTask)}</section>
+    ${recordTable(site, siteTask)}</section>${timingSection(site, siteTask)}
     <section><h2>Specification</h2><div class="text">${renderMarkdown(task.spec)}</div></section>
     <section><h2>The given</h2>
     <div class="code" role="region" aria-label="The given's source" tabindex="0" data-grammar="${given.language === "wasm" ? "" : LANGUAGES[given.language].grammar}"><pre>
