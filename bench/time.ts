@@ -1,6 +1,7 @@
 // `jbench time` on a given against itself: how long it takes, and how often 0 is in its interval.
 // Usage: npm run bench -- time [--runs N] [TASK…]
 //        npm run bench -- time --back-ends [TASK…]    the given twice on the three back ends of bench/model/back-ends.ts
+// The back ends need JBENCH_BENCH_NODE, a Node 24, and JBENCH_BENCH_PYTHON, a Python with the package wasmtime.
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";

@@ -117,7 +117,9 @@ test.skipIf(!hasCompilers)("every admitted opcode gives the module's bits", asyn
     ["gcc", "-O0", "-fsanitize=undefined", "-fno-sanitize-recover=all"],
     [clang(), "-O1", THIS_PROCESSOR],
   ])
-    expect(await runExportedTest(files, compiler, flags, cases)).toMatch(`${inputs.length} of ${inputs.length}`);
+    expect(await runExportedTest(files, compiler, flags, cases)).toMatch(
+      `${inputs.length} of ${inputs.length}`,
+    );
 });
 
 /** Stores where bytes 0 to 3 say, and loads where bytes 4 to 7 say, in a callee, deep in blocks, and through a global. */

@@ -30,7 +30,8 @@ export async function checkTables(
   if (unused !== undefined)
     throw new DamageError(join(folder, SITE_FILES.manifest), `no run has the name ${unused}.`);
   const site = siteOf(results, missing, { ...manifest, transcripts: true });
-  if (manifest.timings?.length) report.notes.push("The timings of records are the publisher's word, and were not checked.");
+  if (manifest.timings?.length)
+    report.notes.push("The timings of records are the publisher's word, and were not checked.");
   const isSameMaker = canonicalJson(manifest.madeWith) === canonicalJson(madeWith());
 
   const path = join(folder, SITE_FILES.results);

@@ -32,7 +32,15 @@ const timingSchema = z.object({
   moduleSha256: hashSchema,
   machine: z.string(),
   measured: z.array(
-    z.object({ engine: z.string(), log2SpeedUp: z.number(), low: z.number(), high: z.number(), nanoseconds: z.number(), givenNanoseconds: z.number(), tooShort: z.boolean() }),
+    z.object({
+      engine: z.string(),
+      log2SpeedUp: z.number(),
+      low: z.number(),
+      high: z.number(),
+      nanoseconds: z.number(),
+      givenNanoseconds: z.number(),
+      tooShort: z.boolean(),
+    }),
   ),
 });
 

@@ -15,9 +15,14 @@ export function recordOf({ runs }: SiteTask) {
 }
 
 /** A timing counts only while its module holds the record. */
-export function timingOf(timings: readonly RecordTiming[] | undefined, siteTask: SiteTask): RecordTiming | undefined {
+export function timingOf(
+  timings: readonly RecordTiming[] | undefined,
+  siteTask: SiteTask,
+): RecordTiming | undefined {
   const record = recordOf(siteTask)?.point.moduleSha256;
-  return timings?.find(({ taskDigest, moduleSha256 }) => taskDigest === siteTask.task.digest && moduleSha256 === record);
+  return timings?.find(
+    ({ taskDigest, moduleSha256 }) => taskDigest === siteTask.task.digest && moduleSha256 === record,
+  );
 }
 
 export function keptTimings({ tasks }: Site, earlier?: readonly RecordTiming[]): RecordTiming[] | undefined {
