@@ -81,5 +81,5 @@ export function run(block: usize, out: usize): void {
 }`;
   const grade = await grader.grade(task, textSource("as", source));
   expect(grade).toMatchObject({ verdict: "wrong" });
-  expect(JSON.stringify(grade.firstDifference)).toContain("pixel 31, blue");
+  expect(grade.counterexample.firstDifference).toContain("pixel 31, blue");
 });
