@@ -1,6 +1,6 @@
 // npm run outside-check -- TASK: runs other people's software on the task's whole domain, records the
 // hash of its outputs, and exits 0 only if the task's certificate holds the same hash. A block task
-// has too many inputs, so its oracle is compared on a million of each class.
+// has too many inputs, so its oracle is compared on a million of each class, and a string task's on a million strings.
 
 import { UsageError } from "../base/errors.js";
 import { reportFailure } from "../cli/failure.js";
@@ -8,27 +8,31 @@ import { claimedCertificate } from "../tasks/machinery/certificate.js";
 import { TaskFolder } from "../tasks/machinery/folder.js";
 import { loadTask } from "../tasks/machinery/load.js";
 import { compareBlocks, pythonDecoder } from "../tasks/machinery/outside/blocks.js";
-import { OUTCOME_FILE, runOutsideProgram } from "../tasks/machinery/outside/program.js";
+import { OUTCOME_FILE, type Outcome, runOutsideProgram } from "../tasks/machinery/outside/program.js";
+import { compareStrings, converterOf } from "../tasks/machinery/outside/strings.js";
 import type { Task } from "../tasks/machinery/task.js";
 
 const BLOCKS_PER_CLASS = 2 ** 20;
+const PIECES = 2 ** 20;
 
-function checkBlocks(task: Task): boolean {
-  const outcome = compareBlocks(task, pythonDecoder(task.name), BLOCKS_PER_CLASS);
+function record(task: Task, outcome: Outcome | { difference: string }): boolean {
   if ("difference" in outcome) {
     console.log(outcome.difference);
     return false;
   }
   new TaskFolder(task.folder).store(OUTCOME_FILE, outcome);
-  console.log(`${outcome.software} agrees with the oracle on ${outcome.inputs} blocks.`);
+  console.log(`${outcome.software} agrees with the oracle on ${outcome.inputs} ${task.definition.kind}s.`);
   return true;
 }
 
-function check(reference: string | undefined): boolean {
+async function check(reference: string | undefined): Promise<boolean> {
   if (!reference) throw new UsageError("Name a task: npm run outside-check -- int-print");
   // Later versions of a task change its given, never its outputs.
   const task = loadTask(`${loadTask(reference).name}@1`);
-  if (task.definition.kind === "block") return checkBlocks(task);
+  if (task.definition.kind === "block")
+    return record(task, compareBlocks(task, pythonDecoder(task.name), BLOCKS_PER_CLASS));
+  if (task.definition.kind === "string")
+    return record(task, compareStrings(task, await converterOf(task.name), PIECES));
   const folder = new TaskFolder(task.folder);
   const outcome = runOutsideProgram(task.name);
   folder.store(OUTCOME_FILE, outcome);
@@ -45,7 +49,7 @@ function check(reference: string | undefined): boolean {
 }
 
 try {
-  process.exitCode = check(process.argv[2]) ? 0 : 1;
+  process.exitCode = (await check(process.argv[2])) ? 0 : 1;
 } catch (error) {
   process.exitCode = reportFailure(error);
 }

@@ -9,6 +9,6 @@ export const family: Family = {
   version: 1,
   kind: "string",
   goal: GOAL,
-  members: [],
+  members: ["json-escape", "percent-decode"],
   draw: (size, random) => taskOf(drawFormat(new Drawing(random), size), GOAL),
 };

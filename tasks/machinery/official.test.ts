@@ -26,7 +26,14 @@ describe.each(ids)("%s", (id) => {
     expect(task).toMatchObject({
       id,
       official: true,
-      headline: !["color-hex", "bc7-decode", "ycbcr-to-rgba", "rvc-disassemble"].includes(task.name),
+      headline: ![
+        "color-hex",
+        "bc7-decode",
+        "json-escape",
+        "percent-decode",
+        "ycbcr-to-rgba",
+        "rvc-disassemble",
+      ].includes(task.name),
     });
     expect(task.givenCost).toBeLessThanOrEqual(task.definition.bestPublic?.cost ?? Infinity);
   });
