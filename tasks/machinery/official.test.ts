@@ -29,6 +29,8 @@ describe.each(ids)("%s", (id) => {
       headline: ![
         "color-hex",
         "bc7-decode",
+        "utf8-to-utf16",
+        "varint-decode",
         "json-escape",
         "percent-decode",
         "ycbcr-to-rgba",

@@ -9,6 +9,6 @@ export const family: Family = {
   version: 1,
   kind: "string",
   goal: GOAL,
-  members: [],
+  members: ["utf8-to-utf16", "varint-decode"],
   draw: (size, random) => taskOf(drawFormat(new Drawing(random), PLANS[size]), GOAL, REACH),
 };

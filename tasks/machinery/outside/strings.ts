@@ -15,14 +15,16 @@ import type { Outcome } from "./program.js";
 const SEED = 1;
 const LONGEST_PIECE = 12;
 
-/** What tasks/NAME/outside.ts exports as `converter`. */
 export interface Converter {
   software: string;
   /** Undefined for an invalid string. */
   convert(input: Buffer): Uint8Array | undefined;
 }
 
-export async function converterOf(name: string): Promise<Converter> {
+/** What tasks/NAME/outside.ts exports as `converter`. Software in another process is given all the inputs first. */
+type Outside = Converter | ((inputs: readonly Buffer[]) => Converter);
+
+export async function converterOf(name: string): Promise<Outside> {
   const script = packageFile("dist", "tasks", name, "outside.js");
   if (!existsSync(script))
     throw new UsageError(`There is no outside check for "${name}": tasks/${name}/outside.ts does not exist.`);
@@ -44,7 +46,7 @@ function piecesOf(strings: Buffer[], count: number): Buffer[] {
 /** Compares the oracle of a task under rules 2 with a converter, on the workload and on damaged pieces of it. */
 export function compareStrings(
   task: Task,
-  { software, convert }: Converter,
+  outside: Outside,
   pieces: number,
 ): Outcome | { difference: string } {
   const { definition, modules, id } = task;
@@ -55,6 +57,7 @@ export function compareStrings(
   const whole = workload.spans.map(({ start, end }) => Buffer.from(workload.text.subarray(start, end)));
   const inputs = [...whole, ...piecesOf(whole, pieces)];
   const { spans, valid, output, outputAt } = reader.read(batchOf(inputs));
+  const { software, convert } = typeof outside === "function" ? outside(inputs) : outside;
   const hash = createHash("sha256");
   const shown = (bytes?: Uint8Array) => (bytes ? formatBytes(bytes) : "invalid");
   for (const [n, { start, end }] of spans.entries()) {
