@@ -1,6 +1,7 @@
 // npm run outside-check -- TASK: runs other people's software on the task's whole domain, records the
 // hash of its outputs, and exits 0 only if the task's certificate holds the same hash. A block task
 // has too many inputs, so its oracle is compared on a million of each class, and a string task's on a million strings.
+// One with a state is compared on one long text.
 
 import { UsageError } from "../base/errors.js";
 import { reportFailure } from "../cli/failure.js";
@@ -9,6 +10,7 @@ import { TaskFolder } from "../tasks/machinery/folder.js";
 import { loadTask } from "../tasks/machinery/load.js";
 import { compareBlocks, pythonDecoder } from "../tasks/machinery/outside/blocks.js";
 import { OUTCOME_FILE, type Outcome, runOutsideProgram } from "../tasks/machinery/outside/program.js";
+import { compareStream } from "../tasks/machinery/outside/streams.js";
 import { compareStrings, converterOf } from "../tasks/machinery/outside/strings.js";
 import type { Task } from "../tasks/machinery/task.js";
 
@@ -29,6 +31,7 @@ async function check(reference: string | undefined): Promise<boolean> {
   if (!reference) throw new UsageError("Name a task: npm run outside-check -- int-print");
   // Later versions of a task change its given, never its outputs.
   const task = loadTask(`${loadTask(reference).name}@1`);
+  if ("stateBytes" in task.definition) return record(task, compareStream(task, pythonDecoder(task.name)));
   if (task.definition.kind === "block")
     return record(task, compareBlocks(task, pythonDecoder(task.name), BLOCKS_PER_CLASS));
   if (task.definition.kind === "string")

@@ -33,6 +33,8 @@ describe.each(ids)("%s", (id) => {
         "varint-decode",
         "json-escape",
         "percent-decode",
+        "csv-index",
+        "json-index",
         "ycbcr-to-rgba",
         "rvc-disassemble",
       ].includes(task.name),
