@@ -1,6 +1,7 @@
 import type { Instruction, Program } from "../../wasm/program.js";
 import { repeatingLoops } from "../../wasm/segments.js";
 import type { StepOutcome, Work } from "./problems.js";
+import { flowOf } from "./symbolic/flow.js";
 import { Ways } from "./ways.js";
 
 /** A part of a step's proof, which has a budget of its own. Every way through the step is in exactly one. */
@@ -9,6 +10,7 @@ export interface StepPart {
   ways: number[];
   /** What its code holds, which decides the order of the attempts. */
   hasVectors: boolean;
+  /** Other than over the set bits of a mask, which the walk takes as it does straight code. */
   hasLoops: boolean;
 }
 
@@ -21,6 +23,9 @@ const isVector = ({ op }: Instruction) => [...op.params, ...op.results].includes
 export function partsOf(program: Program): StepPart[] {
   const ways = new Ways(program);
   const loops = new Set(program.functions.flatMap((fn) => [...repeatingLoops(fn)]));
+  const overMasks = new Set(
+    program.functions.flatMap((fn) => [...flowOf(fn).masks.keys()].map((at) => fn.body[at])),
+  );
   const withCallees = (code: readonly Instruction[]) => {
     const all = new Set(code);
     for (const { op, index } of all) {
@@ -41,7 +46,11 @@ export function partsOf(program: Program): StepPart[] {
   return Array.from({ length: Math.ceil(groups.length / size) }, (_, part) => {
     const members = groups.slice(part * size, (part + 1) * size).flat();
     const code = withCallees(members.flatMap((way) => ways.codeOf(way)));
-    return { ways: members, hasVectors: code.some(isVector), hasLoops: code.some((each) => loops.has(each)) };
+    return {
+      ways: members,
+      hasVectors: code.some(isVector),
+      hasLoops: code.some((each) => loops.has(each) && !overMasks.has(each)),
+    };
   });
 }
 

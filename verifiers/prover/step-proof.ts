@@ -18,7 +18,7 @@ import { type Direction, variablesOf, Window } from "./window.js";
 
 /** The walk wants few paths, however symbolic their offsets. The check by offset wants those constant. */
 const METHODS = {
-  walk: { check: checkByWalk, maxPaths: 16, splitsByAddress: false },
+  walk: { check: checkByWalk, maxPaths: 16, splitsByAddress: false, turnsByBit: true },
   offsets: { check: checkByOffset, maxPaths: 4096, splitsByAddress: true },
 };
 

@@ -134,3 +134,45 @@ test("a table that is indexed by a byte from a searched offset is followed, down
     input: Uint8Array.from(Buffer.from(window)),
   });
 });
+
+/** Copies 32 bytes, and closes the gap at each `_`. Each of `slips` is added to one of its values. */
+function patching(slips = {}) {
+  const next = "(i32.and (local.get $mask) (i32.sub (local.get $mask) (i32.const 1)))";
+  const slip = (name) => slips[name] ?? "(i32.const 0)";
+  const both = (of) => `(i32.or ${of(0)} (i32.shl ${of(1)} (i32.const 16)))`;
+  const to = `(i32.sub (local.get $bit) (local.get $n))`;
+  const from = `(i32.add (local.get $bit) ${slip("source")})`;
+  const move = (n) => `(v128.store offset=${864 + 16 * n} ${to} (v128.load offset=${737 + 16 * n} ${from}))`;
+  const isPlain = `(i32.eqz ${both((n) => `(i8x16.bitmask (i8x16.le_u ${vector(n)} ${splat("%")}))`)})`;
+  return stepOf(`(local $mask i32) (local $bit i32)
+    ${when(
+      isPlain,
+      `(v128.store (local.get $out) ${vector(0)}) (v128.store offset=16 (local.get $out) ${vector(1)})
+      (local.set $mask (i32.xor (i32.xor ${both(kept)} (i32.const -1)) ${slip("mask")}))
+      (loop $turn ${when(
+        "(local.get $mask)",
+        `(local.set $bit (i32.ctz (local.get $mask))) ${move(0)} ${move(1)}
+        (local.set $n (i32.add (local.get $n) (i32.const 1)))
+        (local.set $mask ${slips.stall ? `(select (local.get $mask) ${next} ${slips.stall})` : next})
+        (br_if $turn (i32.lt_u (local.get $n) (i32.const 33))) unreachable`,
+      )})
+      (return (i32.sub (i32.const 0x2020) (i32.shl (local.get $n) (i32.const 8))))`,
+    )} ${SKIP} ${PERCENT_TOKEN}`);
+}
+
+test("a loop over the set bits of a mask is proven in a small budget", async () => {
+  expect(decideStep({ ...spec, module: await patching(), budget }, WALK).verdict).toBe("proven");
+});
+
+test.each([
+  ["moves the wrong bytes", { source: isWindow(PLAIN) }],
+  ["takes a turn too many", { mask: isWindow(PLAIN) }],
+  ["keeps its lowest bit", { stall: isWindow(PLAIN) }],
+])("a loop over a mask that %s on a single window is refuted there", async (_, slips) => {
+  const module = await patching(slips);
+  const outcome = decideStep({ ...spec, module, budget }, WALK);
+  expect(Buffer.from(outcome.input ?? []).toString()).toBe(PLAIN);
+  expect(
+    new OneStringJudge(new SpecReader(spec), admitted(module, STEP_ABI)).rule(outcome.input).wrongAt,
+  ).toBe(0);
+});

@@ -32,7 +32,7 @@ interface Mark {
   /** An earlier mark that never lies further on. Without one, `gap` counts from the start of the output. */
   after?: Mark;
   gap: Numeric;
-  /** How far the output of the tokens so far reaches past the mark. Unset while they have not reached `after`. */
+  /** How far the output of the tokens so far reaches past the mark, up to the store's end. Unset while they have not reached `after`. */
   passed?: Numeric;
   /** No later token can lie in the store. */
   isBehind?: boolean;
@@ -100,12 +100,15 @@ class Walk {
     const { start, end } = this.chain.window.memory.output;
     const places: Numeric[] = [];
     const place = (at: Numeric, ran: Bit, store?: Store): Mark => {
-      const simple = d.restrict(at, care);
+      const matters = d.and(care, ran);
+      let simple = d.restrict(at, care);
       let mark: Mark = { store, ran, gap: simple, passed: d.difference(d.leaf(0), simple) };
       for (let earlier = marks.length - 1; earlier >= Math.max(0, marks.length - 3); earlier--) {
-        const gap = d.restrict(d.difference(simple, places[earlier]), care);
+        const gap = d.restrict(d.difference(simple, places[earlier]), matters);
         if (valuesOf(d, gap)[0] < 0) continue;
         mark = { store, ran, after: marks[earlier], gap };
+        // Where the store did not run, its mark lies wherever the gap puts it.
+        if (matters !== care) simple = d.restrict(d.sum(places[earlier], gap), care);
         break;
       }
       places.push(simple);
@@ -147,8 +150,17 @@ class Walk {
       if (distances[distances.length - 1] <= 0) continue;
       reached.add(mark);
       if (!mark.store) continue;
+      // That a loop got this far goes without saying by now, which leaves only what nearby bytes decide.
+      mark.ran = d.restrict(mark.ran, care);
       inReach.unshift({ mark, passed: mark.passed });
-      mark.isBehind = distances[0] >= mark.store.bytes.length;
+      // Beyond the store's end, all distances are alike. The marks after it take theirs from `mark.passed` in this pass.
+      const { length: width } = mark.store.bytes;
+      mark.isBehind = distances[0] >= width;
+      if (distances[distances.length - 1] > width)
+        next.set(
+          mark,
+          d.mapLeaves(further, (distance) => d.leaf(Math.min(distance, width))),
+        );
     }
     for (const [mark, further] of next) mark.passed = further;
     for (const token of tokens) {

@@ -70,7 +70,10 @@ export class Window {
   run(
     program: Program,
     offset: number,
-    options: Pick<Call, "maxPaths" | "splitsByAddress" | "follows" | "anyOf" | "blame" | "within">,
+    options: Pick<
+      Call,
+      "maxPaths" | "splitsByAddress" | "turnsByBit" | "follows" | "anyOf" | "blame" | "within"
+    >,
   ): Execution {
     const { d, memory, left } = this;
     const args = [memory.input.start + offset, memory.output.start].map((arg) => constant(arg, 32));

@@ -48,10 +48,9 @@ has a budget of its own, and if one outgrows it the step is \`undecided\` and sc
 message names the path and the line. \`jbench profile --proof\` shows what share of its budget each path takes.
 
 Straight SIMD code over the whole window is cheap to prove: masks, tables, chained swizzles, \`min\` and \`max\` across
-vectors, and stores at offsets counted from a mask. So are more such paths. These are dear: a loop that runs once for each
-token or escape over 32 bytes or more, each further load at an offset that was found by searching a mask, arithmetic between
-distant bytes before they are reduced to flags, a test of single bits after several vectors were joined and then
-saturated, and multiplications that mix many input bits, such as a 64-bit hash.`;
+vectors, and stores at offsets counted from a mask. So are more such paths, and short loops over a mask's set bits that load
+relative to the current bit. These are dear: other loops that run once for each token over 32 bytes or more, each further load
+at a searched offset, relying on arithmetic between distant bytes, and multiplications that mix many input bits, such as a 64-bit hash.`;
 
 export function notes(definition: StringDefinition, abi: Abi): KindNotes {
   return {

@@ -8,8 +8,9 @@ import { Failure, forbid } from "./failure.js";
 import { type Flow, flowOf } from "./flow.js";
 import { leastSpent, NO_FUEL_SPENT, overLimit, spend } from "./fuel.js";
 import type { LazyDiagrams } from "./lazy-diagrams.js";
-import { LoopQueue } from "./loop-queue.js";
+import { LoopQueue, type Queue } from "./loop-queue.js";
 import type { AnyOf } from "./loosening.js";
+import { MaskQueue } from "./mask-queue.js";
 import { type InputBytes, Memory } from "./memory.js";
 import { WIDTHS } from "./operations.js";
 import { DEAD, mergePaths, narrowed, type Path, splitByOperand } from "./paths.js";
@@ -26,6 +27,8 @@ export interface Call {
   maxPaths: number;
   /** Whether a load from the input at an unknown offset may split a path. */
   splitsByAddress?: boolean;
+  /** Whether a loop over the set bits of a mask takes one turn for each position. */
+  turnsByBit?: boolean;
   /** Whether to follow a branch of `run` to one of its `Flow.successors`. The inputs that go elsewhere are left out. */
   follows?: (at: number, successor: number) => boolean;
   /** Makes the tests for zero and equality. By default they are exact. */
@@ -70,7 +73,7 @@ interface Machine extends Call {
 
 interface Label {
   /** For a loop: where it stands, the paths that wait for a turn, and those that have run out of its end. */
-  loop?: { at: number; queue: LoopQueue; left: Path[] };
+  loop?: { at: number; queue: Queue; left: Path[] };
   /** A branch keeps the slots under `floor`, and moves the top `arity` down to there. */
   floor: number;
   arity: number;
@@ -88,6 +91,7 @@ class Activation {
   /** The slot of local 0. */
   private readonly locals: number;
   private at = 0;
+  private hasTurnedByBit = false;
 
   /** The paths, at least one, hold the arguments on top. */
   constructor(
@@ -128,14 +132,19 @@ class Activation {
       case "block":
         this.open(floor(), type.results.length);
         break;
-      case "loop":
+      case "loop": {
         this.discardDead(paths);
-        this.open(floor(), type.params.length).loop = {
-          at: this.at,
-          queue: new LoopQueue(d, paths, this.machine.maxPaths),
-          left: [],
-        };
+        const label = this.open(floor(), type.params.length);
+        const mask = this.machine.turnsByBit ? this.flow.masks.get(this.at) : undefined;
+        let queue: Queue = new LoopQueue(d, paths, this.machine.maxPaths);
+        if (mask !== undefined) {
+          queue = new MaskQueue(d, this.locals + mask, queue);
+          this.paths = queue.nextTurn(paths);
+          this.hasTurnedByBit = true;
+        }
+        label.loop = { at: this.at, queue, left: [] };
         break;
+      }
       case "if": {
         const [entered, skipped] = splitByOperand(d, paths, this.machine.anyOf);
         this.open(floor(), type.results.length).skipped = this.followed(1, skipped);
@@ -212,6 +221,7 @@ class Activation {
       return;
     }
     for (const path of this.paths) loop.left.push(path);
+    if (loop.queue instanceof MaskQueue) this.discardDead(arrived, loop.at);
     const due = loop.queue.nextTurn(arrived.splice(0));
     if (due.length > 0) this.at = loop.at;
     else this.labels.pop();
@@ -251,11 +261,13 @@ class Activation {
     // With only straight code left to run, merging would tangle results that are simpler to check apart.
     const nearExit = this.fn === program.functions[program.entry] && this.at > this.flow.lastSplit;
     if (this.labels.length > 0) this.discardDead(paths);
-    this.paths = nearExit ? paths : mergePaths(this.d, paths, maxPaths);
+    // Not so where every position has left by an exit of its own: each would have all stores before it checked again.
+    if (nearExit && !this.hasTurnedByBit) this.paths = paths;
+    else this.paths = mergePaths(this.d, paths, nearExit ? 1 : maxPaths);
   }
 
-  private discardDead(paths: readonly Path[]): void {
-    const live = this.flow.live[this.at].toString(2);
+  private discardDead(paths: readonly Path[], at = this.at): void {
+    const live = this.flow.live[at].toString(2);
     this.d.charge((1 + paths.length) * (this.fn.locals.length >> 3));
     for (const local of this.fn.locals.keys()) {
       if (live[live.length - 1 - local] === "1") continue;

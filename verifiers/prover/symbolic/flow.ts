@@ -11,6 +11,8 @@ export interface Flow {
   live: bigint[];
   /** What can run next. An `if` lists its first arm first, a `br_if` its target last, a `br_table` its default first. */
   successors: number[][];
+  /** By the index of a loop: a local that it carries from turn to turn, and searches for its lowest set bit. */
+  masks: Map<number, number>;
   /** The last instruction that can split a path. */
   lastSplit: number;
 }
@@ -24,7 +26,29 @@ export function flowOf(fn: ProgramFunction): Flow {
   const armEnd = armEndsOf(body);
   const lastSplit = body.findLastIndex(({ op }) => SPLITS.has(op.name));
   const successors = successorsOf(body, armEnd);
-  return { fuel, armEnd, live: liveLocals(body, successors), successors, lastSplit };
+  const live = liveLocals(body, successors);
+  return { fuel, armEnd, live, successors, masks: masksOf(body, armEnd, live), lastSplit };
+}
+
+function masksOf(
+  body: readonly Instruction[],
+  armEnd: readonly number[],
+  live: readonly bigint[],
+): Flow["masks"] {
+  const masks = new Map<number, number>();
+  for (const [at, { op }] of body.entries()) {
+    if (op.name !== "loop") continue;
+    const code = body.slice(at, armEnd[at]);
+    const isCarried = (local: number) =>
+      (live[at] >> BigInt(local)) & 1n &&
+      code.some(({ op, index }) => index === local && /^local\.(set|tee)$/.test(op.name));
+    const searched = code.find(
+      ({ op, index }, i) =>
+        op.name === "local.get" && code[i + 1]?.op.name.endsWith(".ctz") && isCarried(index),
+    );
+    if (searched) masks.set(at, searched.index);
+  }
+  return masks;
 }
 
 function armEndsOf(body: readonly Instruction[]): number[] {

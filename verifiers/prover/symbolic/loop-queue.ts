@@ -6,12 +6,17 @@ import { constant, numberOf } from "./words.js";
 /** More than a count of eight lanes has, and fewer than a hex digit. */
 const MAX_STRIDES = 12;
 
+export interface Queue {
+  /** Takes the paths that have come round. Gives none only when no path is left in the loop. */
+  nextTurn(returning: readonly Path[]): Path[];
+}
+
 /**
  * Decides which of the paths at the head of a loop go round next. Any order is sound. But if some variable
  * grows with every turn, as an offset does, then the paths where it is lowest go first: they catch up with
  * those that took longer strides, and can merge with them.
  */
-export class LoopQueue {
+export class LoopQueue implements Queue {
   private waiting: Path[] = [];
   /** The slots that have been constants and have grown in every turn, each with its lowest value in the last. */
   private clocks: { slot: number; last: number }[];
@@ -28,7 +33,6 @@ export class LoopQueue {
     d.charge(entering.length * this.clocks.length);
   }
 
-  /** Takes the paths that have come round. Gives none only when no path is left in the loop. */
   nextTurn(returning: readonly Path[]): Path[] {
     const arrived = this.counters.reduce((paths, slot) => this.splitByCounter(paths, slot), returning);
     const paths = [...this.waiting, ...arrived];
