@@ -46,8 +46,13 @@ export function randomBlockProgram(random: () => number): string {
       : immediate.endsWith("lane")
         ? `${below(2)}`
         : "";
-  const access = (op: Opcode, offset: number, mask: number, depth: number) =>
-    `(${op.name} offset=${offset} ${immediate(op)} ${masked(mask)} ${op.params[1] ? value(op.params[1], depth) : ""})`;
+  const access = (op: Opcode, start: number, mask: number, depth: number) => {
+    // The start is a static offset, or is added to an index that is too wide to be exact.
+    const isAdded = below(3) === 0;
+    const index = `(i32.add (i32.add ${i32(start)} ${masked(mask)}) (i32.shr_u (i32.mul ${field(5)} ${field(5)}) ${i32(7)}))`;
+    const address = isAdded ? index : masked(mask);
+    return `(${op.name} offset=${isAdded ? 0 : start} ${immediate(op)} ${address} ${op.params[1] ? value(op.params[1], depth) : ""})`;
+  };
 
   function value(type: ValueType, depth: number): string {
     if (depth === 0) return leaf(type);

@@ -234,10 +234,12 @@ export class Analysis {
       slots.push(select(this.terms, any(this.terms, condition), a, b));
     } else if (op.access) {
       const [address, value] = pop(op.params.length);
+      const { index, start } = this.#values.indexAndStart(address);
+      const moved = { ...instruction, offset: instruction.offset + start };
       const { bits, mayFault } =
         op.access === "load"
-          ? this.#memory.load(path, instruction, address)
-          : this.#memory.store(path, instruction, address, storedBits(instruction, value));
+          ? this.#memory.load(path, moved, index)
+          : this.#memory.store(path, moved, index, storedBits(instruction, value));
       if (mayFault) this.#mayFault(path, address);
       if (op.access === "load") slots.push(loadedValue(instruction, bits, value));
     } else if (op.name !== "nop") {

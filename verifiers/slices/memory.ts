@@ -88,6 +88,6 @@ export class Memory {
 }
 
 /** An offset is added without wrapping, so such an address is past the page. */
-function mayLeavePage(base: Word): boolean {
+export function mayLeavePage(base: Word): boolean {
   return base.slice(ADDRESS_BITS).some((bit) => bit !== FALSE);
 }

@@ -104,6 +104,24 @@ test("a blend that just fits a byte stays out of the next, and one that overflow
   expect((await packed(onOneWeight)).slice(0, 2)).toEqual([18, 26]);
 });
 
+test("a table's start that is added to its index reaches no further than the table does", async () => {
+  const lookUp = async (start, mask) => {
+    const index = `(i32.and (i32.load16_u (local.get 0)) (i32.const ${mask}))`;
+    const module = await moduleOf(
+      `(i32.store8 (local.get 1) (i32.load8_u (i32.add (i32.const ${start}) ${index})))`,
+    );
+    const { bytes, faults } = new Analysis(admitted(module, abi), abi, false, {
+      steps: 1e8,
+      nodes: 1e6,
+    }).slices(new Map());
+    return { readsInput: bytes[0].length > 14, mayFault: faults.length > 0 };
+  };
+  expect(await lookUp(2064, 0x3fff)).toEqual({ readsInput: false, mayFault: false });
+  expect(await lookUp(2 ** 16 - 0x3fff, 0x3fff)).toEqual({ readsInput: false, mayFault: true });
+  expect(await lookUp(abi.memory.input.start - 0x1f0, 0x1ff)).toEqual({ readsInput: true, mayFault: true });
+  expect(await lookUp(-1, 0x3fff)).toEqual({ readsInput: true, mayFault: true });
+});
+
 test("a term that is true on one input is never taken for false", () => {
   fc.assert(
     fc.property(fc.integer({ min: 9, max: 14 }), fc.nat(2 ** 14 - 1), (count, value) => {

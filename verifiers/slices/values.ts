@@ -1,12 +1,26 @@
 import { strict as assert } from "node:assert";
+import { PAGE_BYTES } from "../../wasm/limits.js";
 import { isFloatArithmetic } from "../../wasm/opcodes.js";
 import type { Instruction } from "../../wasm/program.js";
 import { FALSE } from "../prover/symbolic/diagrams.js";
 import { divisionTraps } from "../prover/symbolic/integer-operations.js";
 import { operationOf, WIDTHS } from "../prover/symbolic/operations.js";
-import { concat, or, resize, split, times, type Word, xor } from "../prover/symbolic/words.js";
+import {
+  concat,
+  constant,
+  numberOf,
+  or,
+  resize,
+  split,
+  times,
+  type Word,
+  xor,
+} from "../prover/symbolic/words.js";
+import { mayLeavePage } from "./memory.js";
 import { Ranges } from "./ranges.js";
 import type { Terms } from "./terms.js";
+
+const DEEPEST_SUM = 3;
 
 type Compute = (operands: readonly Word[]) => Word;
 
@@ -17,6 +31,9 @@ export class Values {
     Instruction,
     { compute: Compute; mayTrap: (operands: readonly Word[]) => boolean }
   >();
+
+  /** The operands of each `i32.add`, by its result. */
+  readonly #sums = new WeakMap<Word, readonly Word[]>();
 
   constructor(readonly terms: Terms) {
     this.#ranges = new Ranges(terms);
@@ -29,7 +46,27 @@ export class Values {
       known = { compute: this.#computation(instruction), mayTrap: this.#trapTest(instruction) };
       this.#computations.set(instruction, known);
     }
-    return { result: known.compute(operands), mayTrap: known.mayTrap(operands) };
+    const result = known.compute(operands);
+    if (instruction.op.name === "i32.add") this.#sums.set(result, operands);
+    return { result, mayTrap: known.mayTrap(operands) };
+  }
+
+  /**
+   * An address as `index + start`, where neither wraps. The bits of `TABLE + i` allow addresses far outside the
+   * table, since they do not show how the carries are related. Those of `i` alone do not.
+   */
+  indexAndStart(address: Word): { index: Word; start: number } {
+    const parts = this.#withoutConstants(address, DEEPEST_SUM);
+    return parts.start < PAGE_BYTES && !mayLeavePage(parts.index) ? parts : { index: address, start: 0 };
+  }
+
+  #withoutConstants(word: Word, depth: number): { index: Word; start: number } {
+    const fixed = numberOf(word);
+    if (fixed !== null) return { index: constant(0, word.length), start: fixed };
+    const [a, b] =
+      (depth > 0 && this.#sums.get(word)?.map((one) => this.#withoutConstants(one, depth - 1))) || [];
+    if (!a || a.start + b.start === 0) return { index: word, start: 0 };
+    return { index: this.#ranges.add(a.index, b.index), start: a.start + b.start };
   }
 
   #trapTest({ op }: Instruction): (operands: readonly Word[]) => boolean {
