@@ -1,0 +1,39 @@
+import { afterAll, describe, expect, test } from "vitest";
+import { canonicalJson, sha256 } from "../../base/hash.js";
+import { seededRandom } from "../../base/random.js";
+import { Grader } from "../../harness/grading/grader.js";
+import { times } from "../machinery/families/drawing.js";
+import { SIZES } from "../machinery/families/family.js";
+import { family } from "./family.js";
+
+const grader = new Grader({ blocking: true });
+afterAll(() => grader.close());
+
+const make = (size, seed) => grader.instances.make({ family: "scanner", version: 1, size, seed });
+
+// A released version never changes. If one of these fails, make the change a new version of the family.
+describe("version 1", () => {
+  test("draws the same texts", () => {
+    const draws = SIZES.flatMap((size) => times(8, (seed) => family.draw(size, seededRandom(seed))));
+    expect(sha256(canonicalJson(draws))).toBe(
+      "7edcf56026ac6a20b8810bbc67ac1ba4cd9804031c75c73cff7e89724d229c21",
+    );
+  });
+
+  test.each([
+    ["small", "a384351cf91dbb44b7d6909e7e6bcfa521d531ba3c54ddc2fd1a88b125e0cbf8"],
+    ["medium", "ca738289920ba7083d315a11826eaf14712384f6a3adc0bd53b5861f078b0ec1"],
+    ["large", "adf8305a9cdc1186423ebbb51f489599fa2020ba27507cac0bfdc8b9293de2c0"],
+  ])("pins the digest of %s:golden", async (size, digest) => {
+    expect((await make(size, "golden")).digest).toBe(digest);
+  });
+});
+
+test("the example of a spec is what the oracle gives", async () => {
+  const task = await make("large", "golden");
+  const [, input, rows] = /`(hex:\w+)`.*\n\n```\ntext.*\n([\w .\n]+)```/.exec(task.spec);
+  const { expected } = await grader.attempt(task, task.given.module, input);
+  const masks = Buffer.from(expected.slice("hex:".length), "hex").subarray(task.definition.stateBytes);
+  const bits = times(8 * masks.length, (n) => ((masks[n >> 3] >> (n & 7)) & 1 ? "1" : "."));
+  expect(rows.match(/[1.]{64}/g).join("")).toBe(bits.join(""));
+});
