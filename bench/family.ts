@@ -67,13 +67,14 @@ async function interchangeablePairs(grader: Grader, tasks: Task[]): Promise<numb
     };
     answers.set(task, await Promise.all(probes.map(answer)));
   }
-  const passes = async (task: Task, other: Task) =>
-    (await grader.screen(task, givenModule(other))).score !== null;
+  // Task by task, since a task's first screen is the dear one.
   let count = 0;
-  for (const [a, b] of pairsOf(tasks)) {
-    const [ours = [], theirs = []] = [answers.get(a), answers.get(b)];
-    if (ours.some((answer, n) => answer && theirs[n] && answer !== theirs[n])) continue;
-    if ((await passes(a, b)) || (await passes(b, a))) count++;
+  for (const task of tasks) {
+    for (const other of tasks) {
+      const [ours = [], theirs = []] = [answers.get(task), answers.get(other)];
+      if (task === other || ours.some((answer, n) => answer && theirs[n] && answer !== theirs[n])) continue;
+      if ((await grader.screen(task, givenModule(other))).score !== null) count++;
+    }
   }
   return count;
 }
@@ -115,7 +116,7 @@ async function reportSize(grader: Grader, family: string, size: Size, seeds: num
   report(`${size}: cost of a given, median`, median(costs), "");
   report(`${size}: dearest given over cheapest`, Math.max(...costs) / Math.min(...costs), "", { atMost: 2 });
   const shared = await interchangeablePairs(grader, tasks);
-  report(`${size}: pairs in which one given serves both`, shared, "", { atMost: 0 });
+  report(`${size}: givens that serve another draw`, shared, "", { atMost: 0 });
   const pairs = pairsOf(await Promise.all(tasks.map(skeletonOf)));
   const distinct = (100 * pairs.filter(([a, b]) => a !== b).length) / pairs.length;
   report(`${size}: pairs that differ without constants and data`, distinct, "%", { atLeast: 95 });
