@@ -2,6 +2,7 @@ import { Cache } from "../base/cache.js";
 import { messageOf } from "../base/errors.js";
 import { manifest } from "../base/package.js";
 import { findClang } from "../compilers/c/find-clang.js";
+import { findRustc } from "../compilers/rust/find-rustc.js";
 import type { Adapter } from "./adapter.js";
 import { credentialsOf } from "./credentials.js";
 import { versionOf } from "./installed-cli.js";
@@ -67,6 +68,7 @@ export async function examine(): Promise<Finding[]> {
     attempt("compiler", "AssemblyScript", () => `${assemblyscript}, built in`),
     attempt("compiler", "WAT", () => `wabt ${wabt}, built in`),
     attempt("compiler", "C", () => findClang(new Cache(null, "")).version),
+    attempt("compiler", "Rust", () => findRustc(new Cache(null, "")).version),
     sandbox(),
     ...adapters.map(([name, adapter]) => attempt("agent", name, () => describeCli(adapter))),
     ...adapters.flatMap(([name, adapter]) => key(name, adapter)),

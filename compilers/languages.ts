@@ -2,10 +2,11 @@ import type { Rules } from "../rules/rules.js";
 import { assemblyScript } from "./assemblyscript/language.js";
 import { c } from "./c/language.js";
 import type { Signature } from "./language.js";
+import { rust } from "./rust/language.js";
 import { wat, watSkeleton } from "./wat/language.js";
 
 /** A new language is a folder, and an entry here. */
-export const LANGUAGES = { as: assemblyScript, wat, c };
+export const LANGUAGES = { as: assemblyScript, wat, c, rust };
 
 export type TextLanguage = keyof typeof LANGUAGES;
 

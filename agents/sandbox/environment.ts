@@ -1,5 +1,7 @@
 import { delimiter, dirname } from "node:path";
 import { packageFile } from "../../base/package.js";
+import { findRustc } from "../../compilers/rust/find-rustc.js";
+import { ifInstalled } from "../../compilers/system/find-program.js";
 import { agentCacheIn, type Place } from "../../harness/agent/sandbox.js";
 import { writeHomeFile } from "../home-files.js";
 import { searchPath, shellQuote, variables } from "../programs.js";
@@ -28,6 +30,7 @@ export function prepareHome({ home, workspace }: Place): Record<string, string> 
   const PATH = [...new Set(path)].join(delimiter);
   // Some CLIs run commands in a login shell, where /etc/profile resets PATH.
   writeHomeFile(home, ".profile", `export PATH=${shellQuote(PATH)}\n`);
+  const rustc = ifInstalled(findRustc);
   return {
     PATH,
     HOME: home,
@@ -36,6 +39,8 @@ export function prepareHome({ home, workspace }: Place): Record<string, string> 
     LANG: process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8",
     TERM: "dumb",
     JBENCH_CACHE: agentCacheIn(home),
+    // rustup's stand-in would look for its toolchains in the agent's home.
+    ...(rustc && { JBENCH_RUSTC: rustc.compiler }),
     ...variables(["JBENCH_CLANG", ...CERTIFICATE_VARIABLES]),
   };
 }

@@ -1,10 +1,11 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
-import { Cache, defaultCacheFolder } from "../../base/cache.js";
-import { MachineError } from "../../base/errors.js";
+import { defaultCacheFolder } from "../../base/cache.js";
 import { manifest, packageFile } from "../../base/package.js";
 import { findClang } from "../../compilers/c/find-clang.js";
+import { findRustc } from "../../compilers/rust/find-rustc.js";
+import { ifInstalled } from "../../compilers/system/find-program.js";
 import { AGENT_CODE, partsWithGivens } from "../../harness/agent/package-view.js";
 import type { Launch, Place } from "../../harness/agent/sandbox.js";
 import { findProgram, isInside, variables } from "../programs.js";
@@ -48,16 +49,6 @@ function jbenchInstallations(visible: string[]): string[] {
   return [packageFile(), ofProgram || [], others].flat().filter((root) => existsSync(join(root, "dist/cli")));
 }
 
-function clangFiles(): string[] {
-  try {
-    const { compiler, linker, headers } = findClang(new Cache(defaultCacheFolder(), "modules"));
-    return [...installation(compiler), ...installation(linker), headers];
-  } catch (error) {
-    if (error instanceof MachineError) return [];
-    throw error;
-  }
-}
-
 interface Mount {
   path: string;
   args: string[];
@@ -68,13 +59,15 @@ interface Mount {
  * keeps its real path, and a name that is a link stays one, so that programs find the files beside them.
  */
 export function mountArguments(launch: Launch, place: Place): string[] {
+  const [clang, rustc] = [ifInstalled(findClang), ifInstalled(findRustc)];
   const wanted = [
     ...SYSTEM,
     ...SETTINGS,
     ...jbenchFiles(place),
     ...installation(process.execPath),
     ...installation(findProgram(launch.program)),
-    ...clangFiles(),
+    ...(clang ? [...installation(clang.compiler), ...installation(clang.linker), clang.headers] : []),
+    ...(rustc ? [rustc.compiler, rustc.libraries] : []),
     ...Object.values(variables(CERTIFICATE_VARIABLES)),
     ...(launch.readable ?? []),
   ].filter((path) => existsSync(path));

@@ -1,11 +1,9 @@
-import { spawn } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { MachineError } from "../../base/errors.js";
 import type { Layout } from "../../rules/rules.js";
-import { type Build, COMPILE_MEMORY_MB, failed, TABLES_EXPORT, timedOut } from "../build.js";
+import { type Build, failed, TABLES_EXPORT } from "../build.js";
 import { type Target, words } from "../language.js";
+import { inEmptyFolder } from "../system/run-compiler.js";
 import { CLANG_ENVIRONMENT, type Clang } from "./find-clang.js";
 
 /** The features are listed on top of `mvp`, since each release of clang turns on more by default. */
@@ -18,8 +16,6 @@ export const linkerFlags = ({ scratchEnd, dataStart }: Layout): string[] =>
   words(`
   --no-entry --export-if-defined=run --export-if-defined=${TABLES_EXPORT}
   --stack-first -z stack-size=${scratchEnd} --global-base=${dataStart}`);
-
-const MAX_MESSAGE_LENGTH = 2 ** 16;
 
 const DEBUG_FLAGS = ["-gdwarf-4", "-gline-tables-only"];
 /** What clang calls the file. */
@@ -38,14 +34,12 @@ const ADVICE: readonly [RegExp, string][] = [
 ];
 
 /** The text comes on standard input, and clang sees a file system that holds only its own headers. */
-export async function compileC(
+export function compileC(
   text: string,
   clang: Clang,
   { seconds, signal, layout, debug }: Target & { seconds: number; signal: AbortSignal },
 ): Promise<Build> {
-  const folder = mkdtempSync(join(tmpdir(), "jbench-c-"));
-  const limits = { folder, seconds, deadline: performance.now() + seconds * 1000, signal };
-  try {
+  return inEmptyFolder({ seconds, signal, env: CLANG_ENVIRONMENT, explain }, async (folder, run) => {
     const roots = [{ type: "directory-remap", name: clang.headers, "external-contents": clang.headers }];
     writeFileSync(join(folder, "files.json"), JSON.stringify({ version: 0, fallthrough: false, roots }));
     const confined = [
@@ -58,64 +52,14 @@ export async function compileC(
     // Linking is a step of its own, or clang would run whatever wasm-opt it finds.
     const link = [clang.linker, ...linkerFlags(layout), ...(debug ? [] : ["--strip-all"])];
     const failure =
-      (await run([...compile, "-xc", "-c", "-", "-o", "solution.o"], text, limits)) ??
-      (await run([...link, "solution.o", "-o", "solution.wasm"], "", limits));
+      (await run([...compile, "-xc", "-c", "-", "-o", "solution.o"], text)) ??
+      (await run([...link, "solution.o", "-o", "solution.wasm"]));
     if (failure) return failure;
     const module = readFileSync(join(folder, "solution.wasm"));
     return debug
-      ? { module, debug: (await import("./dwarf.js")).readDebugInfo(module, STANDARD_INPUT) }
+      ? { module, debug: (await import("../system/dwarf.js")).readDebugInfo(module, STANDARD_INPUT) }
       : { module };
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
-}
-
-interface Limits {
-  folder: string;
-  seconds: number;
-  deadline: number;
-  signal: AbortSignal;
-}
-
-/** The system's limits hold even if jbench is killed while the program runs. */
-function underSystemLimits(command: string[], seconds: number): string[] {
-  if (process.platform === "win32") return command;
-  const limits = `ulimit -c 0; ulimit -t ${Math.ceil(seconds) + 5}; ulimit -d ${COMPILE_MEMORY_MB * 1024}; ulimit -f 131072`;
-  return ["/bin/sh", "-c", `{ ${limits}; } 2>/dev/null; exec "$@"`, "sh", ...command];
-}
-
-/** Gives nothing if the program succeeds. */
-function run(command: string[], input: string, limits: Limits): Promise<Build | undefined> {
-  const [program, ...args] = underSystemLimits(command, limits.seconds);
-  const child = spawn(program, args, {
-    cwd: limits.folder,
-    env: CLANG_ENVIRONMENT,
-    stdio: ["pipe", "ignore", "pipe"],
-    timeout: Math.max(1, Math.ceil(limits.deadline - performance.now())),
-    signal: limits.signal,
-    killSignal: "SIGKILL",
   });
-  let messages = "";
-  child.stderr.setEncoding("utf8").on("data", (chunk: string) => {
-    if (messages.length < MAX_MESSAGE_LENGTH) messages += chunk;
-  });
-  // A program that ends before it has read everything says why through its exit.
-  child.stdin.on("error", () => {}).end(input);
-  return new Promise((resolve, reject) => {
-    child.on("error", reject).on("close", (status, signal) => {
-      if (status === 0) resolve(undefined);
-      else if (child.killed) resolve(timedOut(limits.seconds));
-      else if (isMachineFailure(status, signal, messages)) {
-        reject(new MachineError(`${command[0]} could not finish (${messages.trim() || signal}). Try again.`));
-      } else resolve(explain(status, messages));
-    });
-  });
-}
-
-function isMachineFailure(status: number | null, signal: string | null, messages: string): boolean {
-  const stoppedFromOutside = ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP"].includes(signal ?? "");
-  const diskIsFull = /^(?!<stdin>)\S.*No space left on device/m.test(messages);
-  return stoppedFromOutside || diskIsFull || status === 126 || status === 127;
 }
 
 function explain(status: number | null, messages: string): Build {

@@ -1,8 +1,9 @@
 import { execFileSync } from "node:child_process";
-import { accessSync, constants, readdirSync, realpathSync, statSync } from "node:fs";
-import { delimiter, dirname, join, resolve } from "node:path";
+import { constants, readdirSync, realpathSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import type { Cache } from "../../base/cache.js";
 import { MachineError } from "../../base/errors.js";
+import { EXE, isAccessible, isProgram, onPath, searchPath } from "../system/find-program.js";
 
 export interface Clang {
   compiler: string;
@@ -14,7 +15,6 @@ export interface Clang {
 }
 
 const HOMEBREW = ["/opt/homebrew", "/usr/local", "/home/linuxbrew/.linuxbrew"];
-const EXE = process.platform === "win32" ? ".exe" : "";
 const INSTALL =
   "Install clang and wasm-ld (Debian or Ubuntu: apt install clang-19 lld-19; macOS: brew install llvm lld)";
 
@@ -35,14 +35,6 @@ export function findClang(cache: Cache): Clang {
   );
 }
 
-function searchPath(): string[] {
-  return (process.env.PATH ?? "").split(delimiter).filter((folder) => folder !== "" && folder !== ".");
-}
-
-function onPath(name: string): string[] {
-  return searchPath().map((folder) => join(folder, name + EXE));
-}
-
 /** Version 19 comes first, since jbench is tested with it. */
 function* candidates(): Generator<string> {
   yield* onPath("clang-19");
@@ -53,19 +45,6 @@ function* candidates(): Generator<string> {
     const names = readdirSync(folder).filter((name) => /^clang-\d\d$/.test(name));
     yield* names.toReversed().map((name) => join(folder, name));
   }
-}
-
-function isAccessible(path: string, mode: number): boolean {
-  try {
-    accessSync(path, mode);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-function isProgram(path: string): boolean {
-  return isAccessible(path, constants.X_OK) && statSync(path).isFile();
 }
 
 function inspect(compiler: string, cache: Cache): Clang | undefined {

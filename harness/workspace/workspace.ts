@@ -124,7 +124,7 @@ export async function createWorkspace(
   const withoutGiven = !task.given || (measured === true && start === "plain");
   const given = withoutGiven ? undefined : givenOf(task).source;
   const showsGiven =
-    options.start === "plain" ? source.language === "c" : source.language !== given?.language;
+    options.start === "plain" ? ["c", "rust"].includes(source.language) : source.language !== given?.language;
   const givenFile = given && showsGiven ? `given${EXTENSIONS[given.language]}` : undefined;
   const carriesTask = withoutGiven || !task.official;
   const config: WorkspaceConfig = {

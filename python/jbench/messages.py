@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, NotRequired, TypedDict
 
-Language = Literal["as", "wat", "c", "wasm"]
+Language = Literal["as", "wat", "c", "rust", "wasm"]
 Start = Literal["given", "plain"]
 Verdict = Literal["proven", "screened", "wrong", "rejected", "undecided"]
 

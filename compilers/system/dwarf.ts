@@ -18,7 +18,7 @@ const STANDARD = {
 };
 const EXTENDED = { endSequence: 1, setAddress: 2 };
 
-/** Reads the function names and the DWARF 4 line table of a module built from one C file, `fileName`. */
+/** Reads the function names and the DWARF 4 line tables of a module built from one file, `fileName`. */
 export function readDebugInfo(module: Uint8Array, fileName: string): DebugInfo {
   const custom = new Map<string, ByteReader>();
   let codeStart = 0;
@@ -28,7 +28,9 @@ export function readDebugInfo(module: Uint8Array, fileName: string): DebugInfo {
     if (id === SECTION.custom) custom.set(content.name(), content);
   }
   const table = custom.get(".debug_line");
-  const rows = table ? readLineTable(table, fileName) : [];
+  const rows: Row[] = [];
+  while (table?.remaining)
+    rows.push(...readLineTable(new ByteReader(table.take(Number(table.littleEndian(4)))), fileName));
   return {
     names: readNames(custom.get("name")),
     // Where one function ends just as the next begins, the end must come first.
@@ -60,8 +62,8 @@ interface Row {
 }
 
 function readLineTable(reader: ByteReader, fileName: string): Row[] {
-  // The unit's length, the version, the header's length, and three fields that are the same for all WebAssembly.
-  reader.take(4 + 2 + 4 + 3);
+  // The version, the header's length, and three fields that are the same for all WebAssembly.
+  reader.take(2 + 4 + 3);
   const lineBase = (reader.byte() << 24) >> 24;
   const [lineRange, opcodeBase] = [reader.byte(), reader.byte()];
   const operandCounts = reader.take(opcodeBase - 1);
