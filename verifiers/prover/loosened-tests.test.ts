@@ -77,3 +77,20 @@ test("a large test that the step relies on is made exact again", async () => {
   const code = when(`(i32.eq ${bits(0)} ${bits(16)})`, put(0, byteAt(16)) + answer(1, 1));
   expect((await decide(code, `(i32.gt_u ${byteAt(0)} (i32.const 37))`)).verdict).toBe("proven");
 });
+
+test("a huge test is narrowed to its own path, and says nothing of another", async () => {
+  const least = `(i8x16.min_s ${[0, 1].map((n) => `(i8x16.sub_sat_s ${vector(n)} (i8x16.splat (i32.const 37)))`).join(" ")})`;
+  const guard = (first) => `(if (result i32) ${first} (then (i8x16.all_true ${least})) (else (i32.const 0)))`;
+  const noneBelow = `(i32.eqz (i8x16.bitmask ${least}))`;
+  expect((await decide(copy(), guard(noneBelow))).verdict).toBe("proven");
+  expect(await decide(slipOn(NONE_EQUAL), guard(noneBelow))).toMatchObject({
+    verdict: "refuted",
+    input: NONE_EQUAL,
+  });
+  const belowAndEscape = `${NONE_EQUAL.slice(0, 3)}%41${NONE_EQUAL.slice(6, 19)} ${NONE_EQUAL.slice(20)}`;
+  const orOneWindow = `(i32.or ${noneBelow} ${isWindow(belowAndEscape)})`;
+  expect(await decide(copy(), guard(orOneWindow))).toMatchObject({
+    verdict: "refuted",
+    input: belowAndEscape,
+  });
+});

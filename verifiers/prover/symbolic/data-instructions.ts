@@ -100,7 +100,7 @@ export class DataInstructions {
     if (op.access === "store") path.filled |= memory.store(instruction, a, storedBits(instruction, b), when);
     else if (op.access === "load") slots.push(loadedValue(instruction, this.load(instruction, a, when), b));
     else {
-      const operation = this.operation(instruction);
+      const operation = this.operation(instruction, when);
       const verb = op.name.slice("i32.".length);
       if (/^(div|rem)_/.test(verb)) forbid(d, "trap", when, divisionTraps(d, verb, a, b));
       slots.push(operation(d, a, b, c));
@@ -123,7 +123,10 @@ export class DataInstructions {
     });
   }
 
-  private operation(instruction: Instruction): LazyOperation {
+  private operation(instruction: Instruction, within: Bit): LazyOperation {
+    // A test of a whole vector may use what its path has ruled out, and so serves that path alone.
+    if (instruction.op.name.endsWith("_true"))
+      return lazyOperationOf(instruction, (bits) => this.anyOf(bits, within)) as LazyOperation;
     const operation = this.operations.get(instruction) ?? lazyOperationOf(instruction, this.anyOf);
     if (!operation) throw new NotModelled(instruction);
     this.operations.set(instruction, operation);

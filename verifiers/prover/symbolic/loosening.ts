@@ -1,8 +1,8 @@
-import { type Assignment, type Bit, type Diagrams, not } from "./diagrams.js";
+import { type Assignment, type Bit, type Diagrams, not, TRUE } from "./diagrams.js";
 import { all, any } from "./words.js";
 
-/** Whether any of some bits is set. */
-export type AnyOf = (bits: readonly Bit[]) => Bit;
+/** Whether any of some bits is set. With `within`, the answer may be wrong on all other inputs. */
+export type AnyOf = (bits: readonly Bit[], within?: Bit) => Bit;
 
 /** Variables with a longer gap than this between them, about four bytes' worth, are not neighbours. */
 const GAP = 32;
@@ -30,7 +30,7 @@ export class Loosening {
     return this.loosened.size === 0;
   }
 
-  readonly anyOf: AnyOf = (bits) => {
+  readonly anyOf: AnyOf = (bits, within = TRUE) => {
     const { d, maxNodes, loosened } = this;
     const terms = bits.map((bit) => d.plain(bit));
     const known = this.isExact ? undefined : loosened.get(terms.join());
@@ -39,6 +39,9 @@ export class Loosening {
     const before = d.steps;
     const exact = d.inAtMost(STEPS_A_NODE * maxNodes, () => any(d, terms));
     if (exact !== null && (d.steps - before <= maxNodes || d.extentOf(exact).nodes <= maxNodes)) return exact;
+    // What earlier branches have ruled out may be all that makes the lanes meet.
+    const narrowed = within === TRUE ? terms : terms.map((term) => d.restrict(term, within));
+    if (narrowed.some((term, i) => term !== terms[i])) return this.anyOf(narrowed);
     const local = terms.map((term) => not(this.byNeighbourhood(not(term))));
     if (local.every((term, i) => term === terms[i])) return exact ?? any(d, terms);
     const loose = d.or(any(d, local), d.freeVariable());

@@ -31,13 +31,13 @@ export function narrowed(d: Diagrams, path: Path, when: Bit): Path {
 export function splitByOperand(
   d: Diagrams,
   paths: readonly Path[],
-  truthOf: (operand: Word) => Bit,
+  truthOf: (operand: Word, within: Bit) => Bit,
 ): [Path[], Path[]] {
   d.charge(2 * paths.length);
   const yes: Path[] = [];
   const no: Path[] = [];
   for (const path of paths) {
-    const truth = truthOf(path.slots.pop() as Word);
+    const truth = truthOf(path.slots.pop() as Word, path.when);
     if (!d.intersects(path.when, truth)) no.push(path);
     else if (!d.intersects(path.when, not(truth))) yes.push(path);
     else {
