@@ -1,6 +1,6 @@
 import type { Drawing } from "../machinery/families/drawing.js";
 import type { Size } from "../machinery/families/family.js";
-import { without } from "./bytes.js";
+import { span, without } from "./bytes.js";
 import { Draft, READINGS, SPELLINGS } from "./draw-mechanisms.js";
 import { type Format, type Mechanism, reservedOf, spelledOf, stopsOf, type WorkloadClass } from "./format.js";
 import { isFindable } from "./sources/byte-sets.js";
@@ -64,6 +64,8 @@ const PLANS: Record<Size, Plan> = {
     denseGap: [10, 16],
   },
 };
+
+const NEVER_IN_TEXT = span(0, 8) + span(0x0e, 0x1f) + span(0xf5, 0xff);
 
 const INTRODUCTION =
   "Every format that carries text reserves some bytes, and spells them in a way of its own. A gateway, a log shipper or a " +
@@ -154,11 +156,16 @@ function drawOnce(drawing: Drawing, size: Size): Format {
     if (LONG.includes(name) && spelling.bytes.length > 16) inRuns.push(spelling);
   }
   const taken = reservedOf({ escapes, replacements, forbidden: "" }) + spelledOf(draft);
+  // Most pairs of mechanisms have so few settings that seeds would repeat.
+  const isPlain = size === "small" && !spellings.some(({ title }) => title === "named spellings");
+  const forbidden = isPlain
+    ? draft.some(without(NEVER_IN_TEXT, taken), 2)
+    : drawing.oneOf(["", "\0", "\x7f", "\xfe\xff"]);
   return {
     introduction: INTRODUCTION,
     escapes,
     replacements,
-    forbidden: without(drawing.oneOf(["", "\0", "\x7f", "\xfe\xff"]), taken),
+    forbidden: without(forbidden, taken),
     spellings,
     classes: drawClasses(drawing, size, [...escapes, ...replacements, ...spellings], inRuns),
     vectors: 2,

@@ -46,7 +46,7 @@ describe("version 1", () => {
   test("draws the same texts", () => {
     const draws = SIZES.flatMap((size) => times(8, (seed) => family.draw(size, seededRandom(seed))));
     expect(sha256(canonicalJson(draws))).toBe(
-      "1a972d05285a47326e46378a610b8fd3902eae417ef594a83c3bb760bbc4b36a",
+      "7a7287abeda2970eb2a85811d9388cb59f56887c688582eef2a80a981e9854ee",
     );
   });
 

@@ -12,6 +12,7 @@ import {
   numbers,
   pairs,
   references,
+  separators,
   tokenStarts,
   utf8,
 } from "./mechanisms/tokens.js";
@@ -106,6 +107,7 @@ export function drawFormat(drawing: Drawing, size: Size): Format {
       return operations >= least && operations <= most;
     },
   );
+  if (size === "small") mechanisms.push(separators(drawing));
   const pieces = times(8, () => mechanisms.map(({ samples }) => drawing.oneOf(samples))).flat();
   const example = pieces.join("").replaceAll(LETTERS, "x").replaceAll(DIGITS, "42").replaceAll(PHRASE, "a b");
   return { introduction: INTRODUCTION, mechanisms, classes: classesOf(drawing, mechanisms), example };

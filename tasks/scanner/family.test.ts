@@ -16,12 +16,12 @@ describe("version 1", () => {
   test("draws the same texts", () => {
     const draws = SIZES.flatMap((size) => times(8, (seed) => family.draw(size, seededRandom(seed))));
     expect(sha256(canonicalJson(draws))).toBe(
-      "7edcf56026ac6a20b8810bbc67ac1ba4cd9804031c75c73cff7e89724d229c21",
+      "d9472426c10d5e316d8baf1fe906ca0ac59987008477545f7cf65f76a76416f0",
     );
   });
 
   test.each([
-    ["small", "a384351cf91dbb44b7d6909e7e6bcfa521d531ba3c54ddc2fd1a88b125e0cbf8"],
+    ["small", "6f730e3bfb1903602edcbecf70a0b7aafc66ac5c3c4687aedcfef21e443c166c"],
     ["medium", "ca738289920ba7083d315a11826eaf14712384f6a3adc0bd53b5861f078b0ec1"],
     ["large", "adf8305a9cdc1186423ebbb51f489599fa2020ba27507cac0bfdc8b9293de2c0"],
   ])("pins the digest of %s:golden", async (size, digest) => {

@@ -5,7 +5,8 @@ import { textSource } from "../../compilers/source.js";
 import { Grader } from "../../harness/grading/grader.js";
 
 const folder = packageFile("tasks/scanner/fixtures/styles");
-const style = (file) => readFileSync(`${folder}/${file}`, "utf8");
+const format = readFileSync(`${folder}-format.ts`, "utf8").replaceAll("export ", "");
+const style = (file) => format + readFileSync(`${folder}/${file}`, "utf8");
 const grader = new Grader();
 afterAll(() => grader.close());
 

@@ -1,7 +1,7 @@
-import { times } from "../../machinery/families/drawing.js";
+import { type Drawing, times } from "../../machinery/families/drawing.js";
 import { braced } from "../../machinery/families/emit.js";
 import { bytesOf, DIGITS, LETTERS, type Mechanism, range } from "../format.js";
-import { type Context, DIGIT, LETTER, markOutside, outside, shown } from "./palette.js";
+import { type Context, DIGIT, LETTER, markOutside, outside, Palette, shown } from "./palette.js";
 
 const HEX = [...DIGIT, ...range(65, 70), ...range(97, 102)];
 const KEYWORDS = "and asc def div end for get int key let mod new nil not out ref set sub try use var xor";
@@ -23,6 +23,21 @@ export function tokenStarts(context: Context): Mechanism {
       "inWord = WORD >> 63;",
     ],
     samples: [...operators].map((operator) => `${LETTERS}${operator}`),
+  };
+}
+
+/** Two mechanisms alone have so few settings that seeds would repeat. This has a million. */
+export function separators(drawing: Drawing): Mechanism {
+  const bytes = new Palette(drawing).some(drawing.between(4, 6));
+  return {
+    title: "Separators",
+    prose: "Each separator is marked, wherever it stands.",
+    sets: { SEPARATOR: bytesOf(bytes) },
+    state: {},
+    marks: ["separators"],
+    step: "if (is(SEPARATOR)) mark(separators);",
+    masks: "separators |= SEPARATOR;",
+    samples: [...bytes].map((separator) => `${LETTERS}${separator}`),
   };
 }
 
