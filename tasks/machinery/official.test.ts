@@ -6,6 +6,7 @@ import { sha256 } from "../../base/hash.js";
 import { packageFile } from "../../base/package.js";
 import { Grader } from "../../harness/grading/grader.js";
 import { hasClang } from "../../testing/clang.js";
+import { hasRustc } from "../../testing/rust.js";
 import { claimedCertificate, standIn } from "./certificate.js";
 import { MODULE_NAMES, TaskFolder } from "./folder.js";
 import { loadTask, withoutGiven } from "./load.js";
@@ -66,8 +67,9 @@ describe.each(ids)("%s", (id) => {
     expect(grade.score).toBeLessThan(0);
   });
 
-  test.skipIf(!hasClang)("has a plain start in C, below 0", async () => {
-    const grade = await grader.grade(task, folder.source("plain.c"), { quick: true });
+  const otherStarts = [hasClang && "plain.c", hasRustc && task.abi.rules.version === 1 && "plain.rs"];
+  test.each(otherStarts.filter(Boolean))("has %s, below 0", async (file) => {
+    const grade = await grader.grade(task, folder.source(file), { quick: true });
     expect(grade.verdict).toBe("screened");
     expect(grade.score).toBeLessThan(0);
   });

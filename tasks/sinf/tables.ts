@@ -126,6 +126,7 @@ export function generate(): Regions {
   return {
     "v1/given.ts": givenCode(),
     "v1/plain.ts": tableCode("INVERSE_PI", "i32", digits),
+    "v1/plain.rs": `static INVERSE_PI: [i32; 9] = [\n    ${digits.join(", ")},\n];`,
     "v1/plain.c": `static const int INVERSE_PI[] = {\n  ${digits.join(", ")},\n};`,
   };
 }
