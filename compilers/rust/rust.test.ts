@@ -21,7 +21,7 @@ static mut DIGITS: [u8; 16] = [0; 16];
 }
 #[no_mangle] pub unsafe extern "C" fn run(x: u32, out: *mut u8) -> u32 {
   *out = b'#';
-  for n in 0..6 {
+  for n in 0..core::hint::black_box(6) {
     let nibble = u8x16_extract_lane::<0>(u32x4_splat(x >> (20 - 4 * n))) & 15;
     *out.add(1 + n) = DIGITS[nibble as usize];
   }
@@ -32,9 +32,12 @@ describe.runIf(hasRustc)("Rust", () => {
   test("is proven, with tables from code, and is profiled by its lines", async () => {
     const file = join(temporaryFolder(), "solution.rs");
     writeFileSync(file, BY_TABLE);
-    expect(await jbenchJson(["grade", file, "--task", "color-hex"])).toMatchObject({ verdict: "proven" });
+    const { verdict, score } = await jbenchJson(["grade", file, "--task", "color-hex"]);
+    expect([verdict, score < 0]).toEqual(["proven", true]);
     const { lines } = await jbenchJson(["profile", file, "--task", "color-hex"]);
-    expect(lines.toSorted((a, b) => b.cost - a.cost)[0].line).toBe(12);
+    expect(lines.filter(({ cost }) => cost > 10).map(({ line }) => line)).toEqual(
+      expect.arrayContaining([11, 12]),
+    );
   });
 
   test("takes a panic for a trap", async () => {
