@@ -27,6 +27,7 @@ function importsOf(file, text) {
 function wrongImports(file, text) {
   const [own] = file.split(sep);
   return importsOf(file, text)
+    .filter((path) => path !== "package-lock.json")
     .map((path) => path.split(sep)[0])
     .filter((target) => target !== own && !(layerOf(target) >= 0 && layerOf(target) < layerOf(own)))
     .map((target) => `${file} imports ${target}`);

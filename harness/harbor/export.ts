@@ -1,15 +1,18 @@
-import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { manifest, packageFile } from "../../base/package.js";
+import { CERTIFICATE_FILE, trustedCertificate } from "../../tasks/machinery/certificate.js";
 import { copyTask, type Task } from "../../tasks/machinery/load.js";
 import { vacantFolder } from "../../tasks/machinery/scaffold.js";
 import { fileNameOf } from "../../tasks/machinery/task.js";
 import { AGENT_CODE } from "../agent/package-view.js";
 import { createWorkspace, startingSolution, type WorkspaceOptions } from "../workspace/workspace.js";
-import { harborFiles, proofDeadline } from "./files.js";
+import { type HarborSettings, harborFiles, proofDeadline } from "./files.js";
 import { measureProof } from "./proof-time.js";
 
 export interface HarborOptions extends Pick<WorkspaceOptions, "language" | "start"> {
+  /** By default "reward". */
+  reward?: HarborSettings["reward"];
   /** By default the agent has no time limit. */
   agentSeconds?: number;
 }
@@ -21,8 +24,17 @@ export interface Exported {
   deadlineSeconds: number;
 }
 
+/**
+ * jbench's own lockfile, without the addresses of whatever registry it was installed from. npm packs no lockfile
+ * at a package's root, so it is imported, which makes the build copy it into dist/.
+ */
+async function lockfile(): Promise<string> {
+  const { default: lock } = await import("../../package-lock.json", { with: { type: "json" } });
+  return JSON.stringify(lock, (key, value) => (key === "resolved" ? undefined : value), 2);
+}
+
 /** This very jbench, with at most one task, so that the export needs no published package and cannot drift from it. */
-function copyJbench(destination: string, task?: Task): void {
+async function copyJbench(destination: string, task?: Task): Promise<void> {
   for (const part of AGENT_CODE) {
     cpSync(packageFile(part), join(destination, part), {
       recursive: true,
@@ -35,9 +47,8 @@ function copyJbench(destination: string, task?: Task): void {
     join(destination, "package.json"),
     JSON.stringify({ ...manifest, scripts: undefined }, null, 2),
   );
-  for (const file of ["LICENSE", "package-lock.json"].filter((name) => existsSync(packageFile(name)))) {
-    cpSync(packageFile(file), join(destination, file));
-  }
+  writeFileSync(join(destination, "package-lock.json"), await lockfile());
+  if (existsSync(packageFile("LICENSE"))) cpSync(packageFile("LICENSE"), join(destination, "LICENSE"));
 }
 
 /** Writes each task as a Harbor task, in a folder of its own under `out`. */
@@ -54,16 +65,18 @@ export async function* exportHarbor(
     const proofCpuSeconds = await measureProof(task, source);
     const workspace = join(folder, "environment", "workspace");
     await createWorkspace(task, workspace, { ...options, measured: true });
-    copyJbench(join(folder, "environment", "jbench"), start === "plain" ? undefined : task);
-    copyJbench(join(folder, "tests", "jbench"), task);
+    await copyJbench(join(folder, "environment", "jbench"), start === "plain" ? undefined : task);
+    await copyJbench(join(folder, "tests", "jbench"), task);
     copyTask(task, join(folder, "tests", "task"));
+    // The verifier believes this file, which spares every trial the certifying of a draw.
+    if (!trustedCertificate(task, null))
+      rmSync(join(folder, "tests", "task", CERTIFICATE_FILE), { force: true });
 
     const page = readFileSync(join(workspace, "TASK.md"), "utf8");
-    for (const [path, text] of Object.entries(
-      harborFiles(task, { ...options, start, proofCpuSeconds, page }),
-    )) {
+    const settings = { ...options, reward: options.reward ?? "reward", start, source, proofCpuSeconds, page };
+    for (const [path, content] of Object.entries(harborFiles(task, settings))) {
       mkdirSync(dirname(join(folder, path)), { recursive: true });
-      writeFileSync(join(folder, path), text, { mode: text.startsWith("#!") ? 0o755 : 0o644 });
+      writeFileSync(join(folder, path), content, { mode: path.endsWith(".sh") ? 0o755 : 0o644 });
     }
     yield { task: task.id, folder, proofCpuSeconds, deadlineSeconds: proofDeadline(proofCpuSeconds) };
   }

@@ -1,4 +1,5 @@
 import { manifest } from "../../base/package.js";
+import type { Source } from "../../compilers/source.js";
 import type { Task } from "../../tasks/machinery/task.js";
 import { fileNameOf, givenOf } from "../../tasks/machinery/task.js";
 import type { Start } from "../workspace/workspace.js";
@@ -11,10 +12,18 @@ const LEAST_PROOF_SECONDS = 600;
 const SET_UP_SECONDS = 600;
 const WORKSPACE = "/app";
 
+/** npm's global folder in the agent's image. */
+const NPM_GLOBAL = "/opt/npm";
+
+export const REWARDS = ["reward", "gain"] as const;
+
 export interface HarborSettings {
+  reward: (typeof REWARDS)[number];
   /** What proving the starting solution took when the task was exported. */
   proofCpuSeconds: number;
   start: Start;
+  /** The starting solution. */
+  source: Source;
   /** TASK.md */
   page: string;
   agentSeconds?: number;
@@ -27,7 +36,7 @@ export function proofDeadline(proofCpuSeconds: number): number {
 /** A JSON string is also a TOML string. */
 const quoted = JSON.stringify;
 
-function taskToml(task: Task, { proofCpuSeconds, agentSeconds }: HarborSettings): string {
+function taskToml(task: Task, { proofCpuSeconds, agentSeconds, reward, start }: HarborSettings): string {
   return `schema_version = "1.4"
 artifacts = [${quoted(WORKSPACE)}]
 
@@ -40,6 +49,8 @@ keywords = ["optimization", "webassembly"]
 jbench_version = ${quoted(manifest.version)}
 task_digest = ${quoted(task.digest)}
 given_cost = ${task.givenCost}
+start = ${quoted(start)}
+reward = ${quoted(reward)}
 measured_proof_cpu_seconds = ${proofCpuSeconds.toFixed(1)}
 
 [agent]
@@ -63,18 +74,31 @@ RUN apt-get update \\
  && apt-get install -y --no-install-recommends ca-certificates clang-19 lld-19 \\
  && rm -rf /var/lib/apt/lists/*`;
 
+/**
+ * Harbor's installers run as the agent. Some use the image's npm, and need a global folder that they can write. The
+ * others bring nvm, which refuses a prefix in the environment or in ~/.npmrc, but does not read this file. The folder
+ * is last on the PATH, so that the agent cannot replace a program that Harbor runs as root.
+ */
+const FOR_INSTALLERS = `RUN install -d -o node -g node ${NPM_GLOBAL} \\
+ && mkdir -p /usr/local/etc && echo prefix=${NPM_GLOBAL} > /usr/local/etc/npmrc
+ENV PATH=$PATH:${NPM_GLOBAL}/bin`;
+
 const INSTALL = `#!/bin/sh
 # Installs the libraries of the copy of jbench that this script lies in.
 set -eu
 cd "$(dirname "$0")"
-npm install --omit=dev --ignore-scripts --no-audit --no-fund
+# An image keeps the modes of the exported files, and the agent is not their owner.
+chmod -R a+rX .
+npm ci --omit=dev --ignore-scripts --no-audit --no-fund
 chmod +x dist/cli/main.js
 `;
 
-/** The text files of a Harbor task, by path. Those that start with "#!" are to be executable. */
-export function harborFiles(task: Task, settings: HarborSettings): Record<string, string> {
+/** The files of a Harbor task, by path, but for the copies of jbench, the task and the workspace. */
+export function harborFiles(task: Task, settings: HarborSettings): Record<string, string | Uint8Array> {
   const deadline = proofDeadline(settings.proofCpuSeconds);
   const given = `solution.${givenOf(task).source.name.split(".").at(-1)}`;
+  const startFile = `tests/start/${settings.source.name}`;
+  const paysGain = settings.reward === "gain";
   return {
     "task.toml": taskToml(task, settings),
     "instruction.md": `Work in ${WORKSPACE}, where \`jbench\` is on the PATH. When you stop, the best \`solution.*\` there is proven and
@@ -84,6 +108,7 @@ ${settings.page}`,
     "environment/Dockerfile": `${IMAGE}
 COPY jbench /opt/jbench
 RUN sh /opt/jbench/install.sh && ln -s /opt/jbench/dist/cli/main.js /usr/local/bin/jbench
+${FOR_INSTALLERS}
 COPY --chown=node:node workspace ${WORKSPACE}
 WORKDIR ${WORKSPACE}
 `,
@@ -101,13 +126,14 @@ rm -f /logs/verifier/reward.txt /logs/verifier/reward.json
 # A harness that runs this in the agent's environment has not built the Dockerfile beside it.
 [ -d /tests/jbench/node_modules ] || sh /tests/jbench/install.sh
 cd /tests
-exec node /tests/jbench/dist/harness/harbor/verify-main.js /tests/task ${WORKSPACE} /logs/verifier ${deadline} ${settings.start}
+exec node /tests/jbench/dist/harness/harbor/verify-main.js /tests/task ${WORKSPACE} /logs/verifier ${deadline} ${settings.start}${paysGain ? ` /${startFile}` : ""}
 `,
+    ...(paysGain && { [startFile]: settings.source.bytes }),
     "solution/solve.sh": `#!/bin/sh
-# Hands in the given, which earns a reward of 1.
+# Hands in the given, whose score is 0.
 set -eu
 cp "$(dirname "$0")/${given}" ${WORKSPACE}/${given}
 `,
-    [`solution/${given}`]: Buffer.from(givenOf(task).source.bytes).toString(),
+    [`solution/${given}`]: givenOf(task).source.bytes,
   };
 }

@@ -1,8 +1,10 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { MachineError } from "../../base/errors.js";
 import { extensionsInWords } from "../../compilers/languages.js";
 import { readSourceFile, type Source } from "../../compilers/source.js";
 import type { Task } from "../../tasks/machinery/task.js";
+import { feedbackOf } from "../grading/feedback.js";
 import { type Grade, type PassingGrade, passes } from "../grading/grade-result.js";
 import { type Grader, rejectedGrade } from "../grading/grader.js";
 import type { Disclosure } from "../run/disclosures.js";
@@ -12,6 +14,20 @@ import { solutionsIn } from "../workspace/layout.js";
 function answersIn(folder: string) {
   const names = existsSync(folder) && statSync(folder).isDirectory() ? solutionsIn(folder) : [];
   return names.map((name) => readSourceFile(join(folder, name), { followLinks: false }));
+}
+
+async function screen(grader: Grader, task: Task, read: ReturnType<typeof readSourceFile>): Promise<Grade> {
+  return "reason" in read
+    ? rejectedGrade(task, read.reason)
+    : grader.grade(task, read.source, { quick: true });
+}
+
+/** Measured here, since the exporter's clang may differ, and handing back the start must gain exactly 0. */
+export async function scoreOfStart(grader: Grader, task: Task, file: string): Promise<number> {
+  const grade = await screen(grader, task, readSourceFile(file, { followLinks: false }));
+  if (!passes(grade))
+    throw new MachineError(`The start, ${file}, has no score here.\n${await feedbackOf(task, grade)}`);
+  return grade.score;
 }
 
 /** Flags each `solution.*` that copies the given, which an agent with a plain start was not shown. */
@@ -38,10 +54,7 @@ export async function gradeFinalAnswer(
   let failure: Grade = rejectedGrade(task, `There is no solution${extensionsInWords()} in ${folder}.`);
   const candidates: { screened: PassingGrade; source: Source }[] = [];
   for (const read of answersIn(folder)) {
-    const grade =
-      "reason" in read
-        ? rejectedGrade(task, read.reason)
-        : await grader.grade(task, read.source, { quick: true });
+    const grade = await screen(grader, task, read);
     if (passes(grade) && "source" in read) candidates.push({ screened: grade, source: read.source });
     else failure = grade;
   }
