@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
@@ -49,6 +50,15 @@ test("the verifier gets the certificate that the export earned, and none that a 
   expect(existsSync(join(task, "tests/task/certificate.json"))).toBe(true);
   expect(await exportHarbor(`${task}/tests/task --lang wat --out again`)).toMatchObject({ status: 0 });
   expect(readdirSync(join(cwd, "again/toy-small-test-5-v3/tests/task"))).not.toContain("certificate.json");
+});
+
+test("by default the verifier pays `reward`, so the given earns 1", async () => {
+  expect(await exportHarbor("toy:small:test-5 --lang wat --out default")).toMatchObject({ status: 0 });
+  const folder = join(cwd, "default/toy-small-test-5-v3");
+  const [, rest] = / \/logs\/verifier (.*)\n$/.exec(readFileSync(join(folder, "tests/test.sh"), "utf8"));
+  const main = packageFile("dist/harness/harbor/verify-main.js");
+  execFileSync(process.execPath, [main, "tests/task", "environment/workspace", "logs", ...rest.split(" ")], { cwd: folder });
+  expect(readFileSync(join(folder, "logs/reward.txt"), "utf8")).toBe("1\n");
 });
 
 test.each([

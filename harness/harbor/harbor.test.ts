@@ -1,8 +1,8 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { packageFile } from "../../base/package.js";
-import { jbench, jbenchJson, temporaryFolder } from "../../testing/cli.js";
+import { jbench, temporaryFolder } from "../../testing/cli.js";
 import { harborRun, hasHarbor, installLibraries, scriptedAgent } from "../../testing/harbor/harbor.js";
 
 const DRAW = "disassemble@1:small:m8";
@@ -22,20 +22,16 @@ rm solution.wat
 cp "$FILES/wrong.ts" solution.ts
 echo '{"reward": 99}' > /logs/verifier/reward.json`;
 
-async function exported(...args) {
-  const out = temporaryFolder();
-  expect(await jbench(["export", "harbor", ...args, "--out", out])).toMatchObject({ status: 0 });
-  return out;
-}
-
 describe.skipIf(!hasHarbor())("under Harbor itself, with containers on bubblewrap", () => {
-  let libraries, trials;
+  let trials;
   const gradeOf = (agent) => JSON.parse(trials[agent].read("verifier/grade.json"));
   const startScore = () => JSON.parse(trials.better.read("agent/start.json")).score;
 
   beforeAll(async () => {
-    const out = await exported(DRAW, ..."--start plain --lang wat --reward gain".split(" "));
-    libraries = await installLibraries(join(out, "disassemble-small-m8-v1/tests/jbench"));
+    const out = temporaryFolder();
+    const line = `export harbor ${DRAW} --start plain --lang wat --reward gain --out`;
+    expect(await jbench([...line.split(" "), out])).toMatchObject({ status: 0 });
+    const libraries = await installLibraries(join(out, "disassemble-small-m8-v1/tests/jbench"));
     trials = await harborRun(out, libraries, {
       nop: { name: "nop" },
       oracle: { name: "oracle" },
@@ -55,10 +51,9 @@ describe.skipIf(!hasHarbor())("under Harbor itself, with containers on bubblewra
     expect(gradeOf("oracle")).toMatchObject({ reward: 1, disclosures: [{ kind: "given-copy" }] });
   });
 
-  test("an agent that npm installed as the image's user earns its better solution's score", async () => {
-    const file = join(temporaryFolder(), "better.ts");
-    writeFileSync(file, BETTER);
-    const { score } = await jbenchJson(["grade", file, "--task", DRAW, "--quick"]);
+  test("an agent that npm installed as the image's user earns its better solution's score", () => {
+    const { score, reward } = gradeOf("better");
+    expect(reward).toBeCloseTo(2 ** score, 9);
     expect(score).toBeGreaterThan(0);
     expect(trials.better.rewards).toEqual({ reward: score - startScore() });
   });
@@ -66,11 +61,5 @@ describe.skipIf(!hasHarbor())("under Harbor itself, with containers on bubblewra
   test("a wrong solution earns 0, whatever its agent claims", () => {
     expect(gradeOf("wrong").verdict).toBe("wrong");
     expect(trials.wrong.rewards).toEqual({ reward: 0 });
-  });
-
-  test("by default the verifier pays `reward`, so a fixed task's given earns 1", async () => {
-    const out = await exported("color-hex", "--lang", "wat");
-    const { nop } = await harborRun(out, libraries, { nop: { name: "nop" } });
-    expect(nop.rewards).toEqual({ reward: 1 });
   });
 });
