@@ -57,12 +57,15 @@ test("by default the verifier pays `reward`, so the given earns 1", async () => 
   const folder = join(cwd, "default/toy-small-test-5-v3");
   const [, rest] = / \/logs\/verifier (.*)\n$/.exec(readFileSync(join(folder, "tests/test.sh"), "utf8"));
   const main = packageFile("dist/harness/harbor/verify-main.js");
-  execFileSync(process.execPath, [main, "tests/task", "environment/workspace", "logs", ...rest.split(" ")], { cwd: folder });
+  execFileSync(process.execPath, [main, "tests/task", "environment/workspace", "logs", ...rest.split(" ")], {
+    cwd: folder,
+  });
   expect(readFileSync(join(folder, "logs/reward.txt"), "utf8")).toBe("1\n");
 });
 
 test.each([
   ["color-hex --count 2 --out new", /--count chooses a family's draws.*toy/],
+  ["color-hex --lang rust --out new", /no Rust compiler/],
   ["toy --first x --out new", /first/],
   ["toy:small:test-5 --out out", /already exists/],
 ])("refuses %s", async (line, message) => {

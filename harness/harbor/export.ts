@@ -1,12 +1,18 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { UsageError } from "../../base/errors.js";
 import { manifest, packageFile } from "../../base/package.js";
 import { CERTIFICATE_FILE, trustedCertificate } from "../../tasks/machinery/certificate.js";
 import { copyTask, type Task } from "../../tasks/machinery/load.js";
 import { vacantFolder } from "../../tasks/machinery/scaffold.js";
 import { fileNameOf } from "../../tasks/machinery/task.js";
 import { AGENT_CODE } from "../agent/package-view.js";
-import { createWorkspace, startingSolution, type WorkspaceOptions } from "../workspace/workspace.js";
+import {
+  chooseStart,
+  createWorkspace,
+  startingSolution,
+  type WorkspaceOptions,
+} from "../workspace/workspace.js";
 import { type HarborSettings, harborFiles, proofDeadline } from "./files.js";
 import { measureProof } from "./proof-time.js";
 
@@ -58,7 +64,11 @@ export async function* exportHarbor(
   options: HarborOptions,
 ): AsyncGenerator<Exported> {
   const folders = new Map(tasks.map((task) => [join(out, `${fileNameOf(task)}-v${task.version}`), task]));
-  for (const folder of folders.keys()) vacantFolder(folder);
+  for (const [folder, task] of folders) {
+    vacantFolder(folder);
+    if ((options.language ?? chooseStart(task, options).language) === "rust")
+      throw new UsageError("A Harbor task's images have no Rust compiler. Use --lang as, c or wat.");
+  }
 
   for (const [folder, task] of folders) {
     const { source, start } = await startingSolution(task, options);

@@ -20,6 +20,7 @@ from harbor.environments.base import BaseEnvironment, ExecResult
 BASE_IMAGE = "node:20-bookworm-slim"
 HOMES = {"root": "/root", "node": "/home/node"}
 CAPABILITIES = ["CHOWN", "DAC_OVERRIDE", "FOWNER", "SETGID", "SETUID"]
+NPM_FOLDERS = list(Path("/usr/lib").glob("node_modules"))
 FILES = {
     "etc/passwd": "root:x:0:0::/root:/bin/bash\nnode:x:1000:1000::/home/node:/bin/bash\n",
     "etc/group": "root:x:0:\nnode:x:1000:\n",
@@ -105,14 +106,14 @@ class Bubblewrap(BaseEnvironment):
         return await self._run(["bash", "-c", command], cwd, self._merge_env(env) or {}, timeout_sec, user)
 
     async def _run(self, command, cwd, env, timeout_sec, user):
-        flags = "--unshare-net --unshare-pid --unshare-ipc --die-with-parent --cap-drop ALL".split()
+        flags = ["--unshare-net", "--unshare-pid", "--unshare-ipc", "--die-with-parent", "--cap-drop", "ALL"]
         for name in CAPABILITIES:
             flags += ["--cap-add", f"CAP_{name}"]
         flags += ["--bind", self._root, "/", "--proc", "/proc", "--dev", "/dev", "--ro-bind", "/usr", "/usr"]
         # These two hide what this machine has installed with npm or by hand.
         flags += ["--bind", self._on_host("usr/local"), "/usr/local"]
-        if Path("/usr/lib/node_modules").exists():
-            flags += ["--tmpfs", "/usr/lib/node_modules"]
+        for folder in NPM_FOLDERS:
+            flags += ["--tmpfs", folder]
         for inside, outside in self._read_only.items():
             flags += ["--ro-bind", outside, inside]
         process = await asyncio.create_subprocess_exec(
