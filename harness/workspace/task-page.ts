@@ -48,7 +48,8 @@ function loop(exampleInput: string, inRun: boolean | undefined): string {
     ["jbench profile", "cost by source line, function, opcode group and class; --wat shows the module"],
     ["jbench history", "every version graded; see also jbench diff and jbench restore"],
   ];
-  const width = Math.max(...commands.map(([command]) => command.length));
+  // A block's example input may run to hundreds of characters.
+  const width = Math.max(...commands.map(([command]) => command.length).filter((length) => length < 60));
   const record = inRun
     ? "Each version that you grade, or leave saved for a second, is recorded, and your best proven score counts, so a failed experiment loses nothing. "
     : "";
