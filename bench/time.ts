@@ -1,7 +1,5 @@
 // `jbench time` on a given against itself: how long it takes, and how often 0 is in its interval.
 // Usage: npm run bench -- time [--runs N] [TASK…]
-//        npm run bench -- time --back-ends [TASK…]    the given twice on the three back ends of bench/model/back-ends.ts
-// The back ends need JBENCH_BENCH_NODE, a Node 24, and JBENCH_BENCH_PYTHON, a Python with the package wasmtime.
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -11,7 +9,6 @@ import { inTemporaryFolder, runProgram } from "../clock/run-program.js";
 import type { Timing } from "../clock/speed-up.js";
 import { withGrader } from "../harness/grading/grader.js";
 import { givenOf, type Task } from "../tasks/machinery/task.js";
-import { timeOnBackEnds } from "./model/back-ends.js";
 import { report } from "./support/report.js";
 
 const ONE_OF_EACH_KIND = ["float-print", "json-unescape", "bc7-decode"];
@@ -46,18 +43,12 @@ async function timeAgainstItself(task: Task, runs: number, folder: string): Prom
 }
 
 const { values, positionals } = parseArgs({
-  options: { runs: { type: "string", default: "20" }, "back-ends": { type: "boolean" } },
+  options: { runs: { type: "string", default: "20" } },
   allowPositionals: true,
 });
 const names = positionals.length ? positionals : ONE_OF_EACH_KIND;
 for (const task of await withGrader({ blocking: true }, (grader) =>
   Promise.all(names.map((name) => grader.open(name))),
 )) {
-  if (!values["back-ends"]) {
-    await inTemporaryFolder((folder) => timeAgainstItself(task, Number(values.runs), folder));
-    continue;
-  }
-  const { module } = givenOf(task);
-  for (const [backEnd, times] of Object.entries(await timeOnBackEnds(task, [module, module])))
-    console.log(`${task.id}, ${backEnd}: ${times.map((each) => each.toPrecision(4)).join(" and ")} ns`);
+  await inTemporaryFolder((folder) => timeAgainstItself(task, Number(values.runs), folder));
 }

@@ -19,7 +19,16 @@ function listOpcodes(opcodes: readonly string[]): string {
 
 /** The whole cost table in Markdown, with every admitted opcode. TASK.md and the manual both show it. */
 export function describeCostTable({ cost }: Rules): string {
-  const { divideByConstant, remainderByConstant, flip, branchingSelects, stall } = cost;
+  const {
+    divideByConstant,
+    remainderByConstant,
+    flip,
+    learnsStreaks,
+    branchingSelects,
+    stall,
+    stallSettlesStores,
+    subnormal,
+  } = cost;
   const rows = cost.groups
     .toSorted((a, b) => a.weight - b.weight)
     .map(({ name, weight, opcodes }) => `| ${weight} | ${name} | ${listOpcodes(opcodes.split(" "))} |`);
@@ -33,9 +42,21 @@ export function describeCostTable({ cost }: Rules): string {
     "- `else` is charged when the first arm runs into it.",
     `- A **flip** adds ${flip}: an \`if\`, \`br_if\` or \`br_table\` goes another way than it did the last time it ran, in`,
     "  this call or an earlier one. Its first run is never a flip. A `br_table` flips by the label that it resolves to.",
+    learnsStreaks && [
+      "  Any other flip is free if the streak that it ends is as long as that branch's last streak in the same way. So a loop",
+      "  of fixed length is free, and a rare case is charged once.",
+    ],
     `- A \`select\` between two values of type ${selectTypes} runs as a branch, and flips as an \`if\` does.`,
     "  A `select` of integers and a `v128.bitselect` never flip.",
     `- A **stall** adds ${stall}: a load reads a byte that this call has stored, and its bytes were not all last written`,
     "  by one and the same store. Loading all or part of one store is no stall; joining several stores in one load is.",
-  ].join("\n");
+    stallSettlesStores && "  After a stall, the stores before it cause no other.",
+    subnormal && [
+      `- A **subnormal** adds ${subnormal}: a float \`mul\`, \`div\` or \`sqrt\` has a subnormal number in any lane of an operand or of`,
+      "  its result. An integer below 2^23 that is read as an f32 is one: convert it first.",
+    ],
+  ]
+    .flat()
+    .filter((line) => typeof line === "string")
+    .join("\n");
 }

@@ -1,18 +1,22 @@
 import { strict as assert } from "node:assert";
+import type { Rules } from "../rules/rules.js";
 import { asm, type Code } from "../wasm/assembler.js";
-import type { ModuleBuilder, Scope, Variable } from "../wasm/module-builder.js";
+import { type ModuleBuilder, Scope, type Variable } from "../wasm/module-builder.js";
 import { traceStack } from "../wasm/operands.js";
 import type { AttachProbe } from "../wasm/probe.js";
 import { type Instruction, type Program, type ProgramFunction, reachableFunctions } from "../wasm/program.js";
 import { fuelOf, segmentsOf } from "../wasm/segments.js";
 import { canStall, StallDetector } from "./stalls.js";
+import { noteSubnormals, slowsOnSubnormals } from "./subnormals.js";
 import { weightOf } from "./table.js";
+
+type Event = "flip" | "stall" | "subnormal";
 
 /** One reason for which one instruction costs something. A program's cost is the sum of price × counts. */
 export interface Charge {
   functionIndex: number;
   instruction: Instruction;
-  term: "execution" | "flip" | "stall";
+  term: "execution" | Event;
   price: number;
   /** How often it arose, in each class of the workload. */
   counts: readonly number[];
@@ -23,6 +27,11 @@ export function totalCost(charges: readonly Charge[]): number {
 }
 
 const COUNTER_BYTES = 8;
+
+/** What a branch remembers, as offsets of 32-bit words: its way, its streak, and its last streak in each way. */
+const MEMORY = { way: 0, streak: 4, lastStreaks: 4 };
+/** Two ways' streaks need the room of one more counter. */
+const STREAK_COUNTERS = 1;
 
 /**
  * Fuel bounds the counting only if few segments in a row use none. Past this many, they share a counter. They
@@ -41,16 +50,19 @@ export class Meter {
   readonly #segmentCounters = new Map<Instruction, number>();
   readonly #flipCounters = new Map<Instruction, number>();
   readonly #stallCounters = new Map<Instruction, number>();
+  readonly #subnormalCounters = new Map<Instruction, number>();
   readonly #start: Instruction;
   readonly #entries = new Set<Instruction>();
   readonly #classCount: number;
   readonly #writableEnd: number;
+  readonly #rules: Rules;
   #counterCount = 0;
   /** A row of counters for each class, and then a row that holds the way that each branch last went. */
   #rowsAt = 0;
 
   constructor(program: Program, classCount = 1) {
     const { rules } = program;
+    this.#rules = rules;
     this.#classCount = classCount;
     this.#writableEnd = rules.layout.dataStart;
     this.#start = program.functions[program.entry].body[0];
@@ -71,12 +83,17 @@ export class Meter {
           assert(!isShared || price === 0, "What uses no fuel must cost nothing.");
           this.#sites.push({ ...site, term: "execution", price, counter });
           previous = instruction;
-          const watch = (term: "flip" | "stall", counters: Map<Instruction, number>) => {
+          const watch = (term: Event, counters: Map<Instruction, number>) => {
             counters.set(instruction, this.#counterCount);
-            this.#sites.push({ ...site, term, price: rules.cost[term], counter: this.#counterCount++ });
+            this.#sites.push({ ...site, term, price: rules.cost[term] ?? 0, counter: this.#counterCount++ });
           };
-          if (branches.has(instruction)) watch("flip", this.#flipCounters);
+          if (branches.has(instruction)) {
+            watch("flip", this.#flipCounters);
+            if (learnsStreaks(rules, instruction)) this.#counterCount += STREAK_COUNTERS;
+          }
           if (canStall(instruction, this.#writableEnd)) watch("stall", this.#stallCounters);
+          if (rules.cost.subnormal && slowsOnSubnormals(instruction))
+            watch("subnormal", this.#subnormalCounters);
         }
       }
     }
@@ -100,15 +117,33 @@ export class Meter {
     const countFlip = (branch: Instruction, counter: number, scope: Scope): Code => {
       const [operand, way, last] = ["operand", "way", "last"].map((name) => scope.temporary(name, "i32"));
       const lastAt = this.#rowsAt + this.#classCount * rowBytes + counter * COUNTER_BYTES;
-      return asm`
+      const hasRun = asm`${last.get} i32.const 0 i32.ne`;
+      const onFlip = (code: Code) => asm`
         ${operand.tee} ${wayOf(branch, operand, targets.get(branch))} ${way.tee}
-        i32.const 0 i32.load ${lastAt} ${last.tee} i32.ne if
-          i32.const 0 ${way.get} i32.store ${lastAt}
-          ${count(counter, scope, asm`${last.get} i32.const 0 i32.ne i64.extend_i32_u`)}
+        i32.const 0 i32.load ${lastAt + MEMORY.way} ${last.tee} i32.ne if
+          i32.const 0 ${way.get} i32.store ${lastAt + MEMORY.way} ${code}
         end`;
+      if (!learnsStreaks(this.#rules, branch))
+        return onFlip(count(counter, scope, asm`${hasRun} i64.extend_i32_u`));
+      const streak = asm`i32.const 0 i32.load ${lastAt + MEMORY.streak}`;
+      const [lastWay, lastStreaksAt] = [asm`${last.get} i32.const 2 i32.shl`, lastAt + MEMORY.lastStreaks];
+      // Before the first run the way is 0, which names the streak itself, so that run is no flip.
+      const isNews = asm`${streak} ${lastWay} i32.load ${lastStreaksAt} i32.ne i64.extend_i32_u`;
+      return asm`
+        ${onFlip(asm`
+          ${count(counter, scope, isNews)}
+          ${lastWay} ${streak} i32.store ${lastStreaksAt}
+          i32.const 0 i32.const 0 i32.store ${lastAt + MEMORY.streak}`)}
+        i32.const 0 ${streak} i32.const 1 i32.add i32.store ${lastAt + MEMORY.streak}`;
     };
 
     const detector = this.#stallCounters.size > 0 ? new StallDetector(builder, this.#writableEnd) : undefined;
+    // A function, since a loop at each load would slow the engine's compiler.
+    const settling = new Scope({ params: [], results: [] });
+    const settle =
+      detector && this.#rules.cost.stallSettlesStores
+        ? builder.addFunction(settling, detector.forgetStores(settling))
+        : undefined;
     const countStall = (instruction: Instruction, scope: Scope): Code => {
       if (!detector) return [];
       const counter = this.#stallCounters.get(instruction);
@@ -118,7 +153,9 @@ export class Meter {
         counter === undefined
           ? []
           : detector.noteLoad(instruction, scope, (stalls) =>
-              count(counter, scope, asm`${stalls} i64.extend_i32_u`),
+              settle !== undefined
+                ? asm`${stalls} if ${count(counter, scope)} call ${settle} end`
+                : count(counter, scope, asm`${stalls} i64.extend_i32_u`),
             ),
       ];
     };
@@ -128,11 +165,17 @@ export class Meter {
       before: (instruction, scope) => {
         const segment = this.#segmentCounters.get(instruction);
         const flips = this.#flipCounters.get(instruction);
+        const subnormals = this.#subnormalCounters.get(instruction);
         return [
           this.#entries.has(instruction) ? [currentRow.get, rowIn(scope).set] : [],
           segment === undefined ? [] : count(segment, scope),
           flips === undefined ? [] : countFlip(instruction, flips, scope),
           countStall(instruction, scope),
+          subnormals === undefined
+            ? []
+            : noteSubnormals(instruction, scope, (isSlow) =>
+                count(subnormals, scope, asm`${isSlow} i64.extend_i32_u`),
+              ),
         ];
       },
     };
@@ -155,6 +198,10 @@ export class Meter {
   #rows(memory: ArrayBuffer): BigUint64Array {
     return new BigUint64Array(memory, this.#rowsAt, (this.#classCount + 1) * this.#counterCount);
   }
+}
+
+function learnsStreaks({ cost }: Rules, { op }: Instruction): boolean {
+  return cost.learnsStreaks === true && op.name !== "br_table";
 }
 
 /** The instructions that can flip. */

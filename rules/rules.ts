@@ -38,10 +38,16 @@ export interface CostTable {
   /** One of `branches` went another way than the last time that it ran. */
   flip: number;
   branches: readonly string[];
+  /** A two-way branch's flip is free if the streak that it ends is as long as the last one in that way. */
+  learnsStreaks?: boolean;
   /** x86-64 has no conditional move of these types, so a `select` of one is a branch, and flips like one. */
   branchingSelects: readonly string[];
   /** A load that the processor cannot serve from one earlier store of the same call, and so has to wait. */
   stall: number;
+  /** A stall waits for all earlier stores, so none of them can cause another. */
+  stallSettlesStores?: boolean;
+  /** A float multiplication, division or root with a subnormal operand or result. Rules 1 do not look for these. */
+  subnormal?: number;
   /** One turn of the harness's loop around a string task's step. */
   step: number;
 }

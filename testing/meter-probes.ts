@@ -45,7 +45,7 @@ function useOf(name: string): string {
   return `${operands} ${name} ${["none", "memory"].includes(immediate) ? "" : 0} ${"drop ".repeat(results.length)}`;
 }
 
-function eventProbes({ layout }: Rules): Record<string, string> {
+function eventProbes({ layout, cost }: Rules): Record<string, string> {
   const store = (op: string, at: number) => `(${op} (i32.const ${at}) (local.get $${op.split(".")[0]}))`;
   const load = (op: string, at: number) => `(drop (${op} (i32.const ${at})))`;
   const output = layout.dataStart - 16;
@@ -79,6 +79,10 @@ function eventProbes({ layout }: Rules): Record<string, string> {
     "a stall at the end of scratch":
       store("i32.store8", layout.scratchEnd - 1) + load("i32.load", layout.scratchEnd - 4),
     "a stall in the output": store("i32.store8", output) + load("v128.load", output),
+    ...(cost.subnormal && {
+      "a subnormal operand": "(drop (f32.mul (f32.reinterpret_i32 (local.get $x)) (f32.const 0x1p100)))",
+      "two loads that would stall": store("i32.store8", 0) + load("i32.load", 0) + load("i64.load", 0),
+    }),
   };
 }
 

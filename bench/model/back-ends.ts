@@ -6,6 +6,7 @@ import { Cache, defaultCacheFolder } from "../../base/cache.js";
 import { MachineError } from "../../base/errors.js";
 import { sha256 } from "../../base/hash.js";
 import { packageFile } from "../../base/package.js";
+import type { Shape } from "../../clock/c/entry.js";
 import { shapeOf } from "../../clock/c/source.js";
 import { cachedBuilds, type Engine, type Subject } from "../../clock/engine.js";
 import { nativeEngine } from "../../clock/native.js";
@@ -18,7 +19,10 @@ import { slicedWorkload, type Workload } from "../../clock/workload.js";
 import type { Task } from "../../tasks/machinery/task.js";
 import { admitted } from "../../wasm/admit.js";
 
-export type BackEnd = "v8" | "wasmtime" | "native";
+export const BACK_ENDS = ["v8", "wasmtime", "native"] as const;
+
+/** For a call, or a byte of input, on each of BACK_ENDS. */
+export type Nanoseconds = number[];
 
 const PLACEMENTS = 3;
 const SECONDS_A_MODULE = 0.3;
@@ -75,10 +79,7 @@ async function screenedSubject(
   workload: Workload,
   cache: string,
 ): Promise<Subject> {
-  const [known, key] = [
-    new Cache(cache, "timed"),
-    JSON.stringify(["accesses 1", task.digest, sha256(module)]),
-  ];
+  const [known, key] = [new Cache(cache, "timed"), JSON.stringify(["accesses 1", task.id, sha256(module)])];
   const accesses = known.getJson<Subject["accesses"]>(key);
   if (accesses) return { program: admitted(module, task.abi), accesses };
   await requireScreened(task, module, `Module ${index}`, cache);
@@ -87,29 +88,36 @@ async function screenedSubject(
   return subject;
 }
 
-/** Screens and compiles the modules, and keeps that in the cache. Call it beforehand, to leave only the timing for later. */
-export async function prepareBackEnds(task: Task, modules: readonly Uint8Array[]): Promise<Prepared[]> {
+/** Compiles for each back end, and keeps that in the cache. */
+export async function prepareBackEnds(
+  shape: Shape,
+  workload: Workload,
+  subjects: readonly Subject[],
+): Promise<Prepared[]> {
   const cache = defaultCacheFolder();
   const [node] = ask("JBENCH_BENCH_NODE", process.execPath, ["--version"], /^v24\./, "a Node 24");
-  const engines = [v8Engine(node), wasmtimeEngine(cache), nativeEngine(shapeOf(task), cache)];
+  const prepared: Prepared[] = [];
+  for (const engine of [v8Engine(node), wasmtimeEngine(cache), nativeEngine(shape, cache)])
+    prepared.push(await prepare(engine, workload, subjects, PLACEMENTS));
+  return prepared;
+}
+
+/** The same for modules of a task, which it screens first. */
+export async function prepareTask(task: Task, modules: readonly Uint8Array[]): Promise<Prepared[]> {
+  const cache = defaultCacheFolder();
   const workload = await slicedWorkload(task, cache);
   const subjects: Subject[] = [];
   for (const [index, module] of modules.entries())
     subjects.push(await screenedSubject(task, module, index, workload, cache));
-  const prepared: Prepared[] = [];
-  for (const engine of engines) prepared.push(await prepare(engine, workload, subjects, PLACEMENTS));
-  return prepared;
+  return prepareBackEnds(shapeOf(task), workload, subjects);
 }
 
-/** For each back end, each module's nanoseconds a call, or a byte of input: the median placement, less the bare loop. */
-export async function timeOnBackEnds(
-  task: Task,
-  modules: readonly Uint8Array[],
-): Promise<Record<BackEnd, number[]>> {
-  const nanoseconds: Record<BackEnd, number[]> = { v8: [], wasmtime: [], native: [] };
-  for (const prepared of await prepareBackEnds(task, modules)) {
-    const { loop, programs } = await time(prepared, SECONDS_A_MODULE * modules.length);
-    nanoseconds[prepared.engine.name as BackEnd] = programs.map((times) => median(times) - loop);
+/** For each module: the median of its placements, less the bare loop. */
+export async function timeOnBackEnds(backEnds: readonly Prepared[]): Promise<Nanoseconds[]> {
+  const byBackEnd: number[][] = [];
+  for (const prepared of backEnds) {
+    const { loop, programs } = await time(prepared, SECONDS_A_MODULE * (prepared.builds.length - 1));
+    byBackEnd.push(programs.map((times) => Number((median(times) - loop).toPrecision(4))));
   }
-  return nanoseconds;
+  return byBackEnd[0].map((_, module) => byBackEnd.map((times) => times[module]));
 }

@@ -1,12 +1,13 @@
 import { seededRandom } from "../../base/random.js";
+import { subjectOf } from "../../clock/timer.js";
 import { numberWorkload } from "../../clock/workload.js";
 import { assembleWat } from "../../compilers/wat/compile.js";
 import { Meter } from "../../cost-model/meter.js";
-import { RULES_1 } from "../../rules/versions.js";
+import { RULES_2 } from "../../rules/versions.js";
 import { abiOf } from "../../verifiers/numbers/signature.js";
-import { admitted } from "../../wasm/admit.js";
 import { GuardedProgram } from "../../wasm/guarded-program.js";
-import { type Costs, costsOf, timeOnV8 } from "./measure.js";
+import { type Nanoseconds, prepareBackEnds, timeOnBackEnds } from "./back-ends.js";
+import { type Counts, countsOf } from "./counts.js";
 
 /** Two bodies for one function of a random `$x`. The first has the pattern in question, and the second avoids it. */
 type Pair = [pattern: string, withIt: string, withoutIt: string];
@@ -52,7 +53,7 @@ const PAIRS: readonly Pair[] = [
   [
     "a vector shifted through memory, against a swizzle",
     `(v128.store (i32.const 0) (i32x4.splat ${X})) (i32x4.extract_lane 3 (v128.load (i32.and ${X} (i32.const 3))))`,
-    `(i32x4.extract_lane 3 (i8x16.swizzle (i32x4.splat ${X}) (v128.load offset=1024 (i32.and ${X} (i32.const 3)))))`,
+    `(i32x4.extract_lane 3 (i8x16.swizzle (i32x4.splat ${X}) (v128.load offset=2048 (i32.and ${X} (i32.const 3)))))`,
   ],
   [
     "`f64.min` of unpredictable values, against `f64x2.pmin`",
@@ -87,8 +88,8 @@ const PAIRS: readonly Pair[] = [
   ],
   [
     "32 values live at once, against two",
-    `${times(32, (n) => `(i32.mul (i32.load (i32.const ${1024 + 4 * n})) ${X})`)} ${times(31, () => "i32.xor")}`,
-    times(32, (n) => `(i32.mul (i32.load (i32.const ${1024 + 4 * n})) ${X}) ${n ? "i32.xor" : ""}`),
+    `${times(32, (n) => `(i32.mul (i32.load (i32.const ${2048 + 4 * n})) ${X})`)} ${times(31, () => "i32.xor")}`,
+    times(32, (n) => `(i32.mul (i32.load (i32.const ${2048 + 4 * n})) ${X}) ${n ? "i32.xor" : ""}`),
   ],
   [
     "vector loads across cache lines, against aligned ones",
@@ -112,45 +113,48 @@ const PAIRS: readonly Pair[] = [
 export interface Hole {
   pattern: string;
   /** With the pattern, and without it. */
-  sides: (Costs & { nanoseconds: number })[];
+  sides: { counts: Counts; nanoseconds: Nanoseconds }[];
 }
 
-const ABI = abiOf({ input: "u32", output: "u32", domainBits: 32 }, RULES_1);
-const TIMED_INPUTS = 2 ** 17;
+const SIGNATURE = { input: "u32", output: "u32", domainBits: 32 } as const;
+const ABI = abiOf(SIGNATURE, RULES_2);
+const TIMED_INPUTS = 2 ** 18;
 const COSTED_INPUTS = 2 ** 14;
 
-/** The bytes 0 to 31 lie at 1024. */
+/** The bytes 0 to 31 lie at 2048. */
 function assemble(body: string): Promise<Uint8Array> {
   const counting = times(32, (n) => `"\\${n.toString(16).padStart(2, "0")}"`);
-  return assembleWat(`(module (memory 1) (data (i32.const 1024) ${counting})
+  return assembleWat(`(module (memory 1) (data (i32.const 2048) ${counting})
     (func (export "run") (param $x i32) (result i32) (local $n i32) (local $w i64) (local $f f64) (local $v v128) ${body}))`);
 }
 
-function costOn(inputs: Uint32Array, module: Uint8Array): { costs: Costs; results: string } {
-  const program = admitted(module, ABI);
-  const meter = new Meter(program);
-  const guarded = new GuardedProgram(program, ABI, { probe: meter.attach });
-  const results = JSON.stringify(Array.from(inputs, (input) => guarded.call(input)));
-  return { costs: costsOf(meter.read(guarded.memory), inputs.length), results };
+function countOn(inputs: Uint32Array, module: Uint8Array): { counts: Counts; results: string } {
+  let results = "";
+  const counts = countsOf(module, ABI, (program) => {
+    const meter = new Meter(program);
+    const guarded = new GuardedProgram(program, ABI, { probe: meter.attach });
+    results = JSON.stringify(Array.from(inputs, (input) => guarded.call(input)));
+    return { charges: meter.read(guarded.memory), units: inputs.length, steps: 0 };
+  });
+  return { counts, results };
 }
 
-/** Costs and times both sides of each pair, on uniformly random inputs. */
-export async function measureHoles(secondsEach: number): Promise<Hole[]> {
+/** Counts and times both sides of each pair, on uniformly random inputs. */
+export async function measureHoles(): Promise<Hole[]> {
   const inputs = Uint32Array.from({ length: TIMED_INPUTS }, seededRandom(1));
   const modules = await Promise.all(PAIRS.flatMap(([, ...bodies]) => bodies.map(assemble)));
-  const nanoseconds = await timeOnV8(numberWorkload(ABI, inputs), modules, secondsEach);
+  const workload = numberWorkload(ABI, inputs);
+  const subjects = modules.map((module) => subjectOf(module, workload));
+  const times = await timeOnBackEnds(
+    await prepareBackEnds({ kind: "number", ...SIGNATURE }, workload, subjects),
+  );
   return PAIRS.map(([pattern], index) => {
-    const [first, second] = [0, 1].map((side) =>
-      costOn(inputs.subarray(0, COSTED_INPUTS), modules[2 * index + side]),
-    );
-    if (first.results !== second.results)
+    const sides = [2 * index, 2 * index + 1].map((side) => ({
+      ...countOn(inputs.subarray(0, COSTED_INPUTS), modules[side]),
+      nanoseconds: times[side],
+    }));
+    if (sides[0].results !== sides[1].results)
       throw new Error(`The two sides of "${pattern}" compute different results.`);
-    return {
-      pattern,
-      sides: [first, second].map(({ costs }, side) => ({
-        ...costs,
-        nanoseconds: nanoseconds[2 * index + side],
-      })),
-    };
+    return { pattern, sides };
   });
 }

@@ -1,114 +1,105 @@
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { writeAtomically } from "../../base/files.js";
+import { formatScore } from "../../base/format.js";
 import { packageFile } from "../../base/package.js";
 import { describeCostTable } from "../../cost-model/describe.js";
-import { RULES_1 } from "../../rules/versions.js";
+import { groupBy } from "../../curves/group.js";
+import { RULES_1, RULES_2 } from "../../rules/versions.js";
+import { rewriteRegions, table } from "../support/manual.js";
+import { BACK_ENDS } from "./back-ends.js";
+import { FIXED, HELD_OUT } from "./corpus.js";
+import type { Trial } from "./fit.js";
 import type { Hole } from "./holes.js";
-import { HALVES } from "./implementations.js";
 import type { Point } from "./measure.js";
 import { drawScatter } from "./plot.js";
-import { byTask, mean, type Predictor, pairsInOrder, scoreError, spearmanWithinTasks } from "./statistics.js";
+import { gainsWithin, type Measure, type Pair, pairsOf, scoreError } from "./statistics.js";
+import { costUnder, PLAIN_COUNT, type Term, termsOf } from "./terms.js";
 
 export const PAGE = packageFile("docs", "cost-model.md");
 const PLOT = packageFile("docs", "cost-model.svg");
 
-const PARTS = [...HALVES, "all"];
-const SCORE_BANDS = [
-  [0, 0.25],
-  [0.25, 0.5],
-  [0.5, 1],
-  [1, Infinity],
-];
-const PREDICTORS: Record<string, Predictor> = {
-  "the model": ({ cost }) => cost,
-  "the model without stalls and flips of `select`": ({ withoutHazards }) => withoutHazards,
-  "a plain count of instructions": ({ instructions }) => instructions,
+const under =
+  (terms: readonly Term[]): Measure =>
+  ({ counts }) =>
+    costUnder(terms, counts);
+export const TABLE_2 = under(termsOf(RULES_2.cost));
+const PREDICTORS = {
+  "Table 2": TABLE_2,
+  "Table 1": under(termsOf(RULES_1.cost)),
+  "A plain count": under(PLAIN_COUNT),
 };
 
-function table(heading: string[], rows: string[][]): string {
-  const rule = heading.map((_, column) => (column === 0 ? "---" : "--:"));
-  return [heading, rule, ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+export const isHeldOut = ({ family }: Point): boolean => HELD_OUT.includes(family);
+
+function figuresOf(pairs: readonly Pair[]): string[] {
+  const [large, small] = [gainsWithin(pairs, 0.25), gainsWithin(pairs, 0.1, 0.25)];
+  const share = ({ faster, pairs }: typeof large) => `${faster.toFixed(0)} % of ${pairs}`;
+  return [scoreError(pairs).toFixed(2), share(large), `${large.slower.toFixed(0)} %`, share(small)];
+}
+
+/** Each back end as a predictor of the geometric mean of the other two. */
+function disagreement(points: readonly Point[]): Pair[] {
+  return BACK_ENDS.flatMap((_, own) =>
+    pairsOf(
+      points,
+      ({ nanoseconds }) => nanoseconds[own],
+      ({ nanoseconds }) =>
+        Math.sqrt(nanoseconds.reduce((product, time) => product * time) / nanoseconds[own]),
+    ),
+  );
 }
 
 /** The page's measured tables in Markdown, by the name of their region. */
-export function tablesOf(points: readonly Point[], holes: readonly Hole[]): Record<string, string> {
-  const halves = (some: readonly Point[]) =>
-    HALVES.map((half) => some.filter((point) => point.half === half));
-  const correlations = (some: readonly Point[], predictor: Predictor) =>
-    [...halves(some), some].map((part) => spearmanWithinTasks(part, predictor).toFixed(2));
-  const holeTable = (some: Hole[]) =>
-    table(
-      ["Pattern, against the same result without it", "Cost", "Nanoseconds"],
-      some.map(({ pattern, sides }) => [
-        pattern,
-        sides
-          .map(
-            ({ cost, withoutHazards }) =>
-              cost.toFixed(0) + (cost > withoutHazards ? ` (${withoutHazards.toFixed(0)})` : ""),
-          )
-          .join(" : "),
-        sides.map(({ nanoseconds }) => nanoseconds.toFixed(1)).join(" : "),
-      ]),
-    );
-  const isClosed = ({ sides: [{ cost, withoutHazards }] }: Hole) => cost > withoutHazards;
-
+export function tablesOf(points: readonly Point[], trials: readonly Trial[]): Record<string, string> {
+  const heldOut = points.filter(isHeldOut);
+  const families = groupBy(points, ({ family }) => family);
   return {
     summary: table(
-      ["Predictor", ...PARTS.map((part) => `Spearman, ${part}`), "Error in score, held out"],
-      Object.entries(PREDICTORS).map(([name, predictor]) => [
-        name,
-        ...correlations(points, predictor),
-        scoreError(halves(points)[1], predictor).toFixed(2),
-      ]),
-    ),
-    pairs: table(
-      ["Difference in score", "Pairs within a task", "The cheaper is the faster"],
-      SCORE_BANDS.map(([least, most]) => {
-        const pairs = pairsInOrder(points, 2 ** least, 2 ** most);
-        const band = most === Infinity ? `over ${least}` : `${least} to ${most}`;
-        return [band, `${pairs.length}`, `${(100 * mean(pairs.map(Number))).toFixed(0)} %`];
-      }),
-    ),
-    tasks: table(
       [
-        "Task",
-        "Implementations",
-        ...["Model", "Count"].flatMap((name) => PARTS.map((part) => `${name}, ${part}`)),
+        "Held out",
+        "Error",
+        "Gains of 0.25 or more that are faster",
+        "The worst is slower by",
+        "Gains of 0.1 to 0.25 that are faster",
       ],
-      byTask(points).map((own) => [
-        `\`${own[0].task}\``,
-        halves(own)
-          .map(({ length }) => length)
-          .join(" + "),
-        ...correlations(own, ({ cost }) => cost),
-        ...correlations(own, ({ instructions }) => instructions),
+      [
+        ...Object.entries(PREDICTORS).map(([name, cost]) => [name, ...figuresOf(pairsOf(heldOut, cost))]),
+        ["One back end, for the other two", ...figuresOf(disagreement(heldOut))],
+      ],
+    ),
+    families: table(
+      ["Error on", "Implementations", ...Object.keys(PREDICTORS), "One back end"],
+      families.map((own) => [
+        `${own[0].family === FIXED ? FIXED : `\`${own[0].family}\``}${isHeldOut(own[0]) ? ", held out" : ""}`,
+        `${own.length}`,
+        ...[...Object.values(PREDICTORS).map((cost) => pairsOf(own, cost)), disagreement(own)].map((pairs) =>
+          scoreError(pairs).toFixed(2),
+        ),
       ]),
     ),
-    "closed holes": holeTable(holes.filter(isClosed)),
-    "open holes": holeTable(holes.filter((hole) => !isClosed(hole))),
+    terms: table(
+      ["Change", "Error", "Taken"],
+      trials.map(({ change, error, isTaken }) => [change, error.toFixed(3), isTaken ? "yes" : "no"]),
+    ),
   };
 }
 
-/** The text before a generated region, the region, and the text after it. */
-export function splitAtRegion(page: string, name: string): [string, string, string] {
-  const [begin, end] = ["begin", "end"].map((edge) => `<!-- Generated ${name}: ${edge} -->`);
-  const [from, to] = [page.indexOf(begin), page.indexOf(end)];
-  if (from < 0 || to < from) throw new Error(`${PAGE} needs the lines ${begin} and ${end}.`);
-  return [page.slice(0, from + begin.length), page.slice(from + begin.length, to), page.slice(to)];
+export function holeTable(holes: readonly Hole[]): string {
+  return table(
+    ["Pattern, against the same result without it", "Score", "V8", "Wasmtime", "Native"],
+    holes.map(({ pattern, sides: [withIt, without] }) => {
+      const [cost, costWithout] = [withIt, without].map(({ counts }) =>
+        costUnder(termsOf(RULES_2.cost), counts),
+      );
+      const gains = [
+        costWithout / cost,
+        ...without.nanoseconds.map((time, index) => time / withIt.nanoseconds[index]),
+      ];
+      return [pattern, ...gains.map((gain) => formatScore(Math.log2(gain), 1))];
+    }),
+  );
 }
 
-export function rewritePage(points: readonly Point[], holes: readonly Hole[]): void {
-  let page = readFileSync(PAGE, "utf8");
-  for (const [name, text] of Object.entries({
-    weights: describeCostTable(RULES_1),
-    ...tablesOf(points, holes),
-  })) {
-    const [before, , after] = splitAtRegion(page, name);
-    page = `${before}\n\n${text}\n\n${after}`;
-  }
-  writeAtomically(PAGE, page);
-  writeAtomically(PLOT, drawScatter(points));
-  const biome = packageFile("node_modules", "@biomejs", "biome", "bin", "biome");
-  execFileSync(process.execPath, [biome, "format", "--write", PAGE], { cwd: packageFile() });
+export function rewritePage(points: readonly Point[], tables: Record<string, string>): void {
+  rewriteRegions(PAGE, { weights: describeCostTable(RULES_2), ...tables });
+  writeAtomically(PLOT, drawScatter(points, TABLE_2));
 }

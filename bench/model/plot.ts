@@ -1,57 +1,56 @@
 import * as Plot from "@observablehq/plot";
-import { parseHTML } from "linkedom";
+import { plotAsSvg } from "../support/manual.js";
+import { HELD_OUT } from "./corpus.js";
 import type { Point } from "./measure.js";
+import { byTask, type Measure, realTime } from "./statistics.js";
 
-const COLUMNS = 3;
-const INK = "#1b1f24";
-const HELD_OUT = "#0b62c4";
-const FITTING = "#8a929c";
+const COLUMNS = 4;
+const DOTS = "#0b62c4";
 
-/** A panel for each task, on white, with the same logarithmic scales. */
-export function drawScatter(points: readonly Point[]): string {
-  const tasks = [...new Set(points.map(({ task }) => task))];
+/** A panel for each family, on white: each implementation's score against its real gain over the given. */
+export function drawScatter(points: readonly Point[], cost: Measure): string {
+  const families = [...new Set(points.map(({ family }) => family))];
   const panel = {
-    fx: ({ task }: { task: string }) => tasks.indexOf(task) % COLUMNS,
-    fy: ({ task }: { task: string }) => Math.floor(tasks.indexOf(task) / COLUMNS),
+    fx: ({ family }: { family: string }) => families.indexOf(family) % COLUMNS,
+    fy: ({ family }: { family: string }) => Math.floor(families.indexOf(family) / COLUMNS),
   };
-  const place = { ...panel, x: "cost", y: "nanoseconds" };
-  const inHalf = (half: Point["half"]) => points.filter((point) => point.half === half);
-  const log = {
-    type: "log",
+  const dots = byTask(points).flatMap(([given, ...others]) =>
+    others.map((point) => ({
+      family: point.family,
+      score: Math.log2(cost(given) / cost(point)),
+      real: Math.log2(realTime(given) / realTime(point)),
+    })),
+  );
+  const axis = {
+    domain: [-5, 3],
+    clamp: true,
     grid: true,
-    inset: 10,
-    tickFormat: "~f",
     tickSize: 0,
     labelArrow: false,
+    labelAnchor: "center",
   } as const;
 
-  const svg = Plot.plot({
-    document: parseHTML("<!doctype html><html></html>").document,
+  return plotAsSvg({
     width: 840,
-    height: 720,
-    marginTop: 36,
+    height: 460,
     marginBottom: 44,
-    style: { background: "#fff", color: INK, fontSize: "12px" },
-    x: {
-      ...log,
-      ticks: [10, 100, 1000],
-      label: "Cost, for a call or a byte",
-      labelAnchor: "center",
-      labelOffset: 38,
-    },
-    y: { ...log, ticks: [1, 10, 100], label: "Nanoseconds. Filled: held out. Hollow: fitting half" },
-    fx: { axis: null, padding: 0.04 },
-    fy: { axis: null, padding: 0.05 },
+    x: { ...axis, label: "Score", labelOffset: 38 },
+    y: { ...axis, label: "log2 of the real speed-up" },
+    fx: { axis: null, padding: 0.08 },
+    fy: { axis: null, padding: 0.08 },
     marks: [
-      Plot.frame({ strokeOpacity: 0.3 }),
-      Plot.text(
-        tasks.map((task) => ({ task })),
-        { ...panel, text: "task", frameAnchor: "top-left", dx: 8, dy: 8, fontWeight: 600 },
+      Plot.link(
+        families.map((family) => ({ family })),
+        { ...panel, x1: -5, y1: -5, x2: 3, y2: 3, strokeOpacity: 0.3 },
       ),
-      Plot.dot(inHalf("fitting"), { ...place, title: "name", r: 3.5, stroke: FITTING }),
-      Plot.dot(inHalf("held out"), { ...place, title: "name", r: 3.5, fill: HELD_OUT }),
+      Plot.text(
+        families.map((family) => ({
+          family,
+          title: HELD_OUT.includes(family) ? `${family}, held out` : family,
+        })),
+        { ...panel, text: "title", frameAnchor: "top-left", dx: 8, dy: 8, fontWeight: 600 },
+      ),
+      Plot.dot(dots, { ...panel, x: "score", y: "real", r: 2.5, stroke: DOTS }),
     ],
   });
-  svg.setAttribute("xmlns", "http://www.w3.org/2000/svg");
-  return `${svg.outerHTML.replace(/(\.\d\d)\d+/g, "$1")}\n`;
 }

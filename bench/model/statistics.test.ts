@@ -1,36 +1,44 @@
 import { expect, test } from "vitest";
-import { fitStallPrice, pairsInOrder, scoreError, spearman, spearmanWithinTasks } from "./statistics.js";
+import { RULES_1 } from "../../rules/versions.js";
+import { chooseTerms, fitPrices } from "./fit.js";
+import { gainsWithin, pairsOf, scoreError } from "./statistics.js";
+import { termsOf } from "./terms.js";
 
-const costOf = ({ cost }) => cost;
-
-test("Spearman's coefficient looks at order only, and ties share a rank", () => {
-  expect(spearman([1, 2, 3, 4], [1, 10, 11, 500])).toBeCloseTo(1);
-  expect(spearman([1, 2, 3, 4], [9, 7, 3, 2])).toBeCloseTo(-1);
-  expect(spearman([1, 2, 3, 4, 5], [2, 1, 3, 4, 5])).toBeCloseTo(1 - (6 * 2) / (5 * 24));
-  expect(spearman([1, 1, 2], [1, 2, 3])).toBeCloseTo(Math.sqrt(3) / 2);
-});
-
-test("a difference between tasks earns nothing", () => {
+test("pairs stay within a task, and real time is the geometric mean of the back ends", () => {
   const points = [
-    { task: "small", cost: 1, nanoseconds: 2 },
-    { task: "small", cost: 2, nanoseconds: 1 },
-    { task: "large", cost: 100, nanoseconds: 200 },
-    { task: "large", cost: 200, nanoseconds: 100 },
+    { task: "small", cost: 1, nanoseconds: [1, 2, 4] },
+    { task: "small", cost: 2, nanoseconds: [1, 1, 1] },
+    { task: "large", cost: 100, nanoseconds: [50, 50, 50] },
+    { task: "large", cost: 400, nanoseconds: [200, 200, 200] },
   ];
-  expect(spearmanWithinTasks(points, costOf)).toBeCloseTo(-1);
-  expect(scoreError(points, costOf)).toBeCloseTo(1);
-  expect(pairsInOrder(points, 1, Infinity)).toEqual([false, false]);
-  expect(pairsInOrder(points, 2, Infinity)).toEqual([]);
+  const pairs = pairsOf(points, ({ cost }) => cost);
+  expect(scoreError(pairs)).toBeCloseTo(Math.SQRT2);
+  expect(gainsWithin(pairs, 0.25)).toEqual({ pairs: 2, faster: 50, slower: 100 });
+  expect(gainsWithin(pairs, 0.25, 2)).toMatchObject({ pairs: 1, faster: 0 });
 });
 
-test("the fit finds the price that made the times, whatever each task's scale", () => {
-  const points = [0.1, 3].flatMap((scale) =>
-    [0, 1, 2].map((stalls) => ({
-      task: `${scale}`,
-      stalls,
-      cost: 50 + 10 * stalls,
-      nanoseconds: scale * (50 + 70 * stalls),
-    })),
+/** Made-up times, in which only a flip that no streak explains takes time, and each family has its own scale. */
+const madeUp = ["a", "b", "c"].flatMap((family, scale) =>
+  [0, 1, 2, 3, 4, 5].map((n) => {
+    const counts = {
+      "i32.add": 20 + 30 * (n % 2),
+      "i32.mul": 12 * (n % 3),
+      flip: 2,
+      "unlearnt flip": n >> 2,
+    };
+    const time = 10 ** scale * (counts["i32.add"] + 4 * counts["i32.mul"] + 32 * counts["unlearnt flip"]);
+    return { family, task: family, counts, nanoseconds: [time] };
+  }),
+);
+
+test("the fit finds the term and the price that made the times, and leaves alone what never ran", () => {
+  const { terms, trials } = chooseTerms(madeUp);
+  expect(trials.filter(({ isTaken }) => isTaken).slice(1)).toMatchObject([
+    { change: "a branch learns its streaks" },
+  ]);
+  expect(terms.find(({ keys }) => keys.includes("i32.mul")).price).toBeCloseTo(4, 0);
+  const [calls, roots] = ["call", "f64.sqrt"].map((key) =>
+    fitPrices(termsOf(RULES_1.cost), madeUp).find(({ keys }) => keys.includes(key)),
   );
-  expect(fitStallPrice(points, 10)).toBe(70);
+  expect(calls.price / roots.price).toBeCloseTo(12 / 18);
 });

@@ -5,7 +5,7 @@ import { textSource } from "../../compilers/source.js";
 import { Grader } from "../../harness/grading/grader.js";
 
 const fixture = (file) => packageFile("tasks/disassemble/fixtures", file);
-const names = readFileSync(fixture("styles-names.ts"), "utf8").replaceAll("export ", "");
+const names = readFileSync(fixture("styles-format.ts"), "utf8").replaceAll("export ", "");
 const grader = new Grader({ blocking: true });
 afterAll(() => grader.close());
 
