@@ -73,7 +73,7 @@ test("closing a pool rejects what is under way and what comes after", async () =
   await expect(own.grade(request)).rejects.toThrow(/closed/);
 });
 
-test.each([[{ task: "nothing" }], [{ language: "rust" }], [{ source: 5 }], [{ task: undefined }]])(
+test.each([[{ task: "nothing" }], [{ language: "fortran" }], [{ source: 5 }], [{ task: undefined }]])(
   "%j is a UsageError",
   async (change) => {
     await expect(grade({}, change)).rejects.toBeInstanceOf(library.UsageError);

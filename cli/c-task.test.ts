@@ -30,7 +30,10 @@ describe.runIf(hasClang)("a task whose oracle and only plain start are C", () =>
   test("passes its checks, and starts from C or from its disassembly", async () => {
     const { findings, ok } = await jbenchJson(["task", "check", "bits"], { cwd });
     expect(ok).toBe(true);
-    expect(findings.filter(({ status }) => status !== "ok").map(({ check }) => check)).toEqual(["plain.ts"]);
+    expect(findings.filter(({ status }) => status !== "ok").map(({ check }) => check)).toEqual([
+      "plain.ts",
+      "plain.rs",
+    ]);
 
     await jbench(["init", "bits", "c", "--start", "plain"], { cwd });
     expect(readFileSync(join(cwd, "c/solution.c"), "utf8")).toBe(PLAIN);

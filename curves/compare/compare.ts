@@ -1,4 +1,5 @@
 import { UsageError } from "../../base/errors.js";
+import { idFrom } from "../../tasks/machinery/families/names.js";
 import { taskNamesOf } from "../../tasks/machinery/protocols.js";
 import { type Curve, homeLane, isCounted } from "../curve.js";
 import type { Results } from "../find-runs.js";
@@ -86,7 +87,7 @@ export function compare(curves: readonly Curve[], questions: Questions): Compari
       .filter((curve) => !isCounted(curve))
       .map((curve) => ({
         run: curve.run,
-        task: `${curve.task}@${curve.taskVersion}`,
+        task: idFrom(curve.task, curve.taskVersion),
         contestant: contestantLabel(curve),
         cause: causeOf(curve),
       })),

@@ -1,5 +1,6 @@
 import { shellWord } from "../../base/format.js";
 import type { Matrix } from "../../harness/matrix/plan.js";
+import { idFrom } from "../../tasks/machinery/families/names.js";
 import type { NamedRun } from "../curve-of-run.js";
 import type { Results } from "../find-runs.js";
 import { groupBy } from "../group.js";
@@ -55,7 +56,7 @@ export function checkCompleteness({ runs, matrices }: Results): Completeness {
       } else if (attempts.length === 0 && reason === null) {
         gaps.push(describeMissing(matrix, id));
       } else if (reason !== null && !attempts.some((run) => run.complete && run.valid)) {
-        missing.push({ id, task: `${task.name}@${task.version}`, reason });
+        missing.push({ id, task: idFrom(task.name, task.version), reason });
       }
     }
   }

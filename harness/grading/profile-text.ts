@@ -4,6 +4,7 @@ import { decodeText } from "../../compilers/source.js";
 import { disassemble } from "../../compilers/wat/compile.js";
 import { mapWat } from "../../compilers/wat/lines.js";
 import { compareParts, OVERHEAD_NAME, type Part, type Site } from "../../cost-model/profile.js";
+import { idFrom } from "../../tasks/machinery/families/names.js";
 import type { Profiled } from "./profile.js";
 import type { PathProfile, Profile } from "./profile-job.js";
 
@@ -34,7 +35,7 @@ export function profileHeading({ profile }: Profiled): string {
   const { task, taskVersion, score, cost, givenCost, instructions, unit, size, onlyClass } = profile;
   const scope = onlyClass ? ` on "${onlyClass}" alone` : `, given ${formatCost(givenCost)}`;
   return (
-    `${task}@${taskVersion}: score ${formatScore(score)} (cost ${formatCost(cost)} a ${unit}${scope})\n` +
+    `${idFrom(task, taskVersion)}: score ${formatScore(score)} (cost ${formatCost(cost)} a ${unit}${scope})\n` +
     `${figure(profile, instructions)} instructions a ${unit}; ${formatCount(size)} of ${formatCount(profile.sizeLimit)} bytes used`
   );
 }

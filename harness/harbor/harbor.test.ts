@@ -7,7 +7,8 @@ import { harborRun, hasHarbor, installLibraries, scriptedAgent } from "../../tes
 
 const DRAW = "disassemble@1:small:m8";
 const fixture = (file) => readFileSync(packageFile("tasks/disassemble/fixtures", file), "utf8");
-const BETTER = fixture("styles-names.ts").replaceAll("export ", "") + fixture("styles/pieces-from-tables.ts");
+const BETTER =
+  fixture("styles-format.ts").replaceAll("export ", "") + fixture("styles/pieces-from-tables.ts");
 /** As fast, with one letter wrong in the name of one system register. */
 const WRONG = BETTER.replace("mpmcfg", "mpmcfh");
 

@@ -34,9 +34,9 @@ describe("version 1", () => {
   });
 
   test.each([
-    ["small", "3d7c0fd9c7ccf5c261be2f8648a5e12cd42a8f585cc3460d70c4d431e67cce67"],
-    ["medium", "0abbbbf89800255171cc9bf73c3c11f53ac6001c9e7c2ec8d5c09e67b8eef3a7"],
-    ["large", "e22123642942c563ed5f684b1e2c6985dc760a189377570ae531840b471ad5ea"],
+    ["small", "4cab3448d2efaddc4e5014c6d1f9aa9f00aff17aae80db830e31524e956f0d9a"],
+    ["medium", "089c42929f69311b06852f9f6b1dacd0378f1d75498f1bdc755bdbca8c77ccb4"],
+    ["large", "667a849c30311119beaa71a17240bee5d56a7008ec839af28d9c75e01ac80d35"],
   ])("pins the digest of %s:golden", async (size, digest) => {
     expect((await make(size)).digest).toBe(digest);
   });

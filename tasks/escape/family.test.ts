@@ -51,9 +51,9 @@ describe("version 1", () => {
   });
 
   test.each([
-    ["small", "5a9b3c1cbdb5ac754efa6552112c5c9b3ea2073f915a4079d17b90fa1d451939"],
-    ["medium", "f607d771285c5c7b85791ff5bc3f4d8cbc7d079d4e086dd8b473fc59f0f0a40d"],
-    ["large", "80f234b12303675319c2a9dba65b349b31eb743b1017da4bc1d50d194aa7f489"],
+    ["small", "62fcedcbb6d482010361931dcadc04ebafcd37cf2f271400d06a7671dc731e9c"],
+    ["medium", "37ed5953aeb34ac9594568c9dce88387c6fe65e61b3c9dc2ba656c0963431ee8"],
+    ["large", "4e1a922278b2a8da1759253fae814e0c3c31bde9fd7f2dbb25786cf14ee6ce5a"],
   ])("pins the digest of %s:golden", async (size, digest) => {
     expect((await grader.instances.make(golden(size))).digest).toBe(digest);
   });

@@ -46,9 +46,9 @@ describe("version 1", () => {
   });
 
   test.each([
-    ["small", "ad0e36dfc02d3907ff23c7de34c77f247721136c0dacb1eb91abd40358f5a86b"],
-    ["medium", "b0d888e46b30685109009d8aa5a0511367ddf6424a97eaa934141f6c678db14e"],
-    ["large", "9e8f0e97c47e53260ca04d227b3d2ef935b1b490db3b9342e7dbf51635bfa65c"],
+    ["small", "7f378ddeffc1a3641c4098b9fd87fe377575870a274691419d94cfb9272d423e"],
+    ["medium", "26c05315a4e365b31b8717d42ee15e8e0656d6957cafd4406836ddd33b5b300b"],
+    ["large", "d693542dfe194f893aceea209f04dbd281b30024cf8595bbccce5ee8c328bd65"],
   ])("pins the digest of %s:golden", async (size, digest) => {
     expect((await make(size)).digest).toBe(digest);
   });

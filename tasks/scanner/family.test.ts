@@ -21,9 +21,9 @@ describe("version 1", () => {
   });
 
   test.each([
-    ["small", "6f730e3bfb1903602edcbecf70a0b7aafc66ac5c3c4687aedcfef21e443c166c"],
-    ["medium", "ca738289920ba7083d315a11826eaf14712384f6a3adc0bd53b5861f078b0ec1"],
-    ["large", "adf8305a9cdc1186423ebbb51f489599fa2020ba27507cac0bfdc8b9293de2c0"],
+    ["small", "7d33fde49c2a661fe64cd7aa88b085cb92b07862b0d22a44ba30d080e0fc9496"],
+    ["medium", "7522bfac268fac4eff31afe2a45f9a5a633a89b651e4763e8b061d0ba7fce02b"],
+    ["large", "1e1fbca5ca59e01abcee5113795dab4ca3996f2f54127446c225f091e345968e"],
   ])("pins the digest of %s:golden", async (size, digest) => {
     expect((await make(size, "golden")).digest).toBe(digest);
   });

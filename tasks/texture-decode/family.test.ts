@@ -56,9 +56,9 @@ describe("version 1", () => {
   });
 
   test.each([
-    ["small", "golden", "233856a86debe62d343371c0b7e4ce7205a3f142fee520d68912ffff022a4019"],
-    ["medium", "golden", "0c1edacd4d5936150b3aac84df88721dc917c564c6363996a0df9b9874bfbbb4"],
-    ["large", "golden", "8f213561baab8732d60afd9ea6eafc9b3335200d43956ecbe98bf9f3515eaf10"],
+    ["small", "golden", "490892f05afe307d6216a47f58290c3d0a3d3bd0b3dcfba598c8d9a6364548f4"],
+    ["medium", "golden", "dcdba2e91b2b4cb649aa2fee9eef263f923ad428ef761b0ec8c963279120239b"],
+    ["large", "golden", "053134140ba61cca3308a5b4a1956ce89f38a9f161d3cb89f8f14ed2e389f123"],
   ])("pins the digest of %s:%s", { timeout: 120_000 }, async (size, seed, digest) => {
     expect((await make(size, seed)).digest).toBe(digest);
   });

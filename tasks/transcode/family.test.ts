@@ -44,9 +44,9 @@ describe("version 1", () => {
   });
 
   test.each([
-    ["small", "a", "ccae149e0c81f85c2470ef997e4a4656d953e6b224e12af1003925961f8db32e"],
-    ["medium", "golden", "ed0cffb8cc613979aae62f26f94e554eb9f1784ad57c5cfc0d652479815116f6"],
-    ["large", "golden", "88aa52a3b70ca2a8c0811d5c4e11c7a9482d5855a8d7d8b5e9fd0a4c221627d0"],
+    ["small", "a", "131c8403fc2fcdcb720fdf35090505ba0ed3a174ef3cd50f8f70cef9e14a3454"],
+    ["medium", "golden", "db630db1337011a84bfa84a0e6acff353b24d94da652f7c0e12bd8c330bfdc69"],
+    ["large", "golden", "a1f42c8082b1279420bb723aec4c05f5485452ced0ccc8b8ae150354a0fda4cc"],
   ])("pins the digest of %s:%s", async (size, seed, digest) => {
     expect((await make(size, seed)).digest).toBe(digest);
   });
