@@ -56,7 +56,7 @@ test("from the packed file, the command, the library and its types work", async 
     const result = await grade({ task: "color-hex", source: "" });
     export const score: number = result.verdict === "proven" ? result.score : 0;
     // @ts-expect-error
-    await grade({ task: "color-hex", source: "", language: "rust" });`;
+    await grade({ task: "color-hex", source: "", language: "fortran" });`;
   writeFileSync(join(project, "typed.ts"), typed);
   await run(
     project,
