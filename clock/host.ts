@@ -3,8 +3,9 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { MachineError } from "../base/errors.js";
+import { inTemporaryFolder } from "../base/temporary-folder.js";
 import type { Engine } from "./engine.js";
-import { inTemporaryFolder } from "./run-program.js";
+
 import type { Slice } from "./workload.js";
 
 export interface Turn {

@@ -5,12 +5,13 @@ import { join } from "node:path";
 import { Cache } from "../base/cache.js";
 import { MachineError } from "../base/errors.js";
 import { packageFile } from "../base/package.js";
+import { inTemporaryFolder } from "../base/temporary-folder.js";
 import { findClang } from "../compilers/c/find-clang.js";
 import type { Shape } from "./c/entry.js";
 import { SIMDE_ADVICE } from "./c/export.js";
 import { cAsset, cSource, uniformCallOf } from "./c/source.js";
 import { cachedBuilds, type Engine } from "./engine.js";
-import { inTemporaryFolder, runProgram } from "./run-program.js";
+import { runProgram } from "./run-program.js";
 import { blockStride } from "./workload.js";
 
 export const THIS_PROCESSOR = process.arch === "x64" ? "-march=native" : "-mcpu=native";

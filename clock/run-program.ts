@@ -1,7 +1,5 @@
 import { execFile } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { MachineError } from "../base/errors.js";
 
 const SHOWN_CHARACTERS = 2000;
@@ -20,13 +18,4 @@ export function runProgram(
       reject(new MachineError(`${basename(program)} failed:\n${said}`));
     });
   });
-}
-
-export async function inTemporaryFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = mkdtempSync(join(tmpdir(), "jbench-"));
-  try {
-    return await work(folder);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
 }

@@ -2,6 +2,7 @@ import { strict as assert } from "node:assert";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { packageFile } from "../../base/package.js";
+import { inTemporaryFolder } from "../../base/temporary-folder.js";
 import type { Abi } from "../../wasm/abi.js";
 import { asm, type Code, encode } from "../../wasm/assembler.js";
 import { PAGE_BYTES } from "../../wasm/limits.js";
@@ -9,7 +10,7 @@ import { ModuleBuilder, Scope } from "../../wasm/module-builder.js";
 import type { Instruction, Program } from "../../wasm/program.js";
 import { type Accesses, REGIONS } from "../accesses.js";
 import { copyProgram } from "../copy-program.js";
-import { inTemporaryFolder, runProgram } from "../run-program.js";
+import { runProgram } from "../run-program.js";
 import { inSafeTerms } from "./vector-terms.js";
 
 /** What wasm2c makes of a program, without its runtime. */

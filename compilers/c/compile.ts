@@ -1,9 +1,9 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Layout } from "../../rules/rules.js";
 import { type Build, failed, TABLES_EXPORT } from "../build.js";
 import { type Target, words } from "../language.js";
-import { inEmptyFolder } from "../system/run-compiler.js";
+import { builtIn, inEmptyFolder } from "../system/run-compiler.js";
 import { CLANG_ENVIRONMENT, type Clang } from "./find-clang.js";
 
 /** The features are listed on top of `mvp`, since each release of clang turns on more by default. */
@@ -54,11 +54,7 @@ export function compileC(
     const failure =
       (await run([...compile, "-xc", "-c", "-", "-o", "solution.o"], text)) ??
       (await run([...link, "solution.o", "-o", "solution.wasm"]));
-    if (failure) return failure;
-    const module = readFileSync(join(folder, "solution.wasm"));
-    return debug
-      ? { module, debug: (await import("../system/dwarf.js")).readDebugInfo(module, STANDARD_INPUT) }
-      : { module };
+    return failure ?? builtIn(folder, debug, STANDARD_INPUT);
   });
 }
 

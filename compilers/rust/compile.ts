@@ -1,9 +1,7 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import type { Layout } from "../../rules/rules.js";
 import { type Build, failed } from "../build.js";
 import { type Target, words } from "../language.js";
-import { inEmptyFolder } from "../system/run-compiler.js";
+import { builtIn, inEmptyFolder } from "../system/run-compiler.js";
 import { type Rustc, TARGET } from "./find-rustc.js";
 
 /** The features are listed on top of `mvp`, and the stack is the scratch. */
@@ -57,11 +55,7 @@ export function compileRust(
       [rustc.compiler, ...flags, ...quiet, "-", "-o", "solution.wasm"],
       asCrate(text),
     );
-    if (failure) return failure;
-    const module = readFileSync(join(folder, "solution.wasm"));
-    return debug
-      ? { module, debug: (await import("../system/dwarf.js")).readDebugInfo(module, STANDARD_INPUT) }
-      : { module };
+    return failure ?? builtIn(folder, debug, STANDARD_INPUT);
   });
 }
 

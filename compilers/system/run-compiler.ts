@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { MachineError } from "../../base/errors.js";
+import { inTemporaryFolder } from "../../base/temporary-folder.js";
 import { type Build, COMPILE_MEMORY_MB, timedOut } from "../build.js";
 
 const MAX_MESSAGE_LENGTH = 2 ** 16;
@@ -19,17 +19,22 @@ export interface Compiling {
 type Run = (command: string[], input?: string) => Promise<Build | undefined>;
 
 /** Lends a build an empty folder, in which it runs programs that share one limit on time. */
-export async function inEmptyFolder(
+export function inEmptyFolder(
   compiling: Compiling,
   build: (folder: string, run: Run) => Promise<Build>,
 ): Promise<Build> {
-  const folder = mkdtempSync(join(tmpdir(), "jbench-build-"));
-  const limits = { ...compiling, folder, deadline: performance.now() + compiling.seconds * 1000 };
-  try {
-    return await build(folder, (command, input = "") => run(command, input, limits));
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  const deadline = performance.now() + compiling.seconds * 1000;
+  return inTemporaryFolder((folder) =>
+    build(folder, (command, input = "") => run(command, input, { ...compiling, folder, deadline })),
+  );
+}
+
+/** The module that a build left in its folder. With `debug`, also the names and lines of the file called `sourceName`. */
+export async function builtIn(folder: string, debug: boolean, sourceName: string): Promise<Build> {
+  const module = readFileSync(join(folder, "solution.wasm"));
+  return debug
+    ? { module, debug: (await import("./dwarf.js")).readDebugInfo(module, sourceName) }
+    : { module };
 }
 
 type Limits = Compiling & { folder: string; deadline: number };
