@@ -1,5 +1,6 @@
 import { strict as assert } from "node:assert";
 import type { Rules } from "../rules/rules.js";
+import type { ByteRange } from "../wasm/abi.js";
 import { asm, type Code } from "../wasm/assembler.js";
 import { type ModuleBuilder, Scope, type Variable } from "../wasm/module-builder.js";
 import { traceStack } from "../wasm/operands.js";
@@ -9,6 +10,7 @@ import { fuelOf, segmentsOf } from "../wasm/segments.js";
 import { canStall, StallDetector } from "./stalls.js";
 import { noteSubnormals, slowsOnSubnormals } from "./subnormals.js";
 import { weightOf } from "./table.js";
+import { ChainFinder, canBeLink, type Link } from "./waits.js";
 
 type Event = "flip" | "stall" | "subnormal";
 
@@ -16,7 +18,7 @@ type Event = "flip" | "stall" | "subnormal";
 export interface Charge {
   functionIndex: number;
   instruction: Instruction;
-  term: "execution" | Event;
+  term: "execution" | "wait" | Event;
   price: number;
   /** How often it arose, in each class of the workload. */
   counts: readonly number[];
@@ -51,6 +53,7 @@ export class Meter {
   readonly #flipCounters = new Map<Instruction, number>();
   readonly #stallCounters = new Map<Instruction, number>();
   readonly #subnormalCounters = new Map<Instruction, number>();
+  readonly #links = new Map<Instruction, Link>();
   readonly #start: Instruction;
   readonly #entries = new Set<Instruction>();
   readonly #classCount: number;
@@ -60,7 +63,12 @@ export class Meter {
   /** A row of counters for each class, and then a row that holds the way that each branch last went. */
   #rowsAt = 0;
 
-  constructor(program: Program, classCount = 1) {
+  /** Only a string task's step has a `window`, and a wait. */
+  constructor(
+    readonly program: Program,
+    classCount = 1,
+    readonly window?: ByteRange,
+  ) {
     const { rules } = program;
     this.#rules = rules;
     this.#classCount = classCount;
@@ -94,6 +102,18 @@ export class Meter {
           if (canStall(instruction, this.#writableEnd)) watch("stall", this.#stallCounters);
           if (rules.cost.subnormal && slowsOnSubnormals(instruction))
             watch("subnormal", this.#subnormalCounters);
+          if (window && rules.cost.wait && price > 0 && canBeLink(instruction)) {
+            this.#links.set(instruction, {
+              weight: price,
+              counterOffset: this.#counterCount * COUNTER_BYTES,
+            });
+            this.#sites.push({
+              ...site,
+              term: "wait",
+              price: rules.cost.wait * price,
+              counter: this.#counterCount++,
+            });
+          }
         }
       }
     }
@@ -160,7 +180,20 @@ export class Meter {
       ];
     };
 
+    const chains =
+      this.window && this.#links.size > 0
+        ? new ChainFinder(builder, this.program, this.window, this.#links)
+        : undefined;
+    const countWaits = (scope: Scope): Code => {
+      const at = scope.temporary("counter", "i32");
+      const countLink = (offset: Code) => asm`
+        ${offset} ${currentRow.get} i32.add ${at.tee}
+        ${at.get} i64.load ${this.#rowsAt} i64.const 1 i64.add i64.store ${this.#rowsAt}`;
+      return chains?.walk(scope, countLink) ?? [];
+    };
+
     return {
+      afterCall: countWaits,
       beforeCall: (group) => asm`${group} i32.const ${rowBytes} i32.mul ${currentRow.set}`,
       before: (instruction, scope) => {
         const segment = this.#segmentCounters.get(instruction);
@@ -171,6 +204,8 @@ export class Meter {
           segment === undefined ? [] : count(segment, scope),
           flips === undefined ? [] : countFlip(instruction, flips, scope),
           countStall(instruction, scope),
+          chains && instruction === this.#start ? chains.forget() : [],
+          chains?.before(instruction, scope) ?? [],
           subnormals === undefined
             ? []
             : noteSubnormals(instruction, scope, (isSlow) =>

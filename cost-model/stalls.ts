@@ -89,7 +89,7 @@ function scalarStalls(address: Variable, at: number, scope: Scope, width: number
  * Goes before a load or store, and leaves its operands as they were. It runs before the guards, on any address, so
  * it has its own bound. The offset is moved to the bound, so nothing wraps.
  */
-function ifWritable(
+export function ifWritable(
   writableEnd: number,
   { op, offset }: Instruction,
   scope: Scope,

@@ -50,6 +50,8 @@ export interface CostTable {
   subnormal?: number;
   /** One turn of the harness's loop around a string task's step. */
   step: number;
+  /** The next step waits for this one's result. The longest chain that ends there costs this many times its weights more. */
+  wait?: number;
 }
 
 /** All that decides a verdict or a cost, besides the task. Plain data, so it can go to any thread or machine. */

@@ -141,6 +141,7 @@ class Embedding {
       abi.returns === "f32" ? asm`i32.reinterpret_f32` : abi.returns ? [] : asm`i32.const 0`,
       this.#fuel?.check() ?? [],
       this.#memory.afterCall(scope),
+      this.options.probe?.afterCall?.(scope) ?? [],
     ];
     return { setUp: this.#memory.setUp(), call };
   }

@@ -11,6 +11,8 @@ export interface Operand {
 export interface StackUse {
   /** What each instruction pops, deepest first. A value is popped by at most one instruction. */
   operands: Map<Instruction, readonly Operand[]>;
+  /** What each instruction pushes. A value is the same object here and in `operands`. */
+  results: Map<Instruction, readonly Operand[]>;
   maxHeight: number;
   maxNesting: number;
   maxLoopNesting: number;
@@ -30,6 +32,7 @@ const UNKNOWN: Operand = { type: null, producer: null };
 export function traceStack(program: Program, fn: ProgramFunction, heightLimit = Infinity): StackUse {
   const use: StackUse = {
     operands: new Map(),
+    results: new Map(),
     maxHeight: 0,
     maxNesting: 0,
     maxLoopNesting: 0,
@@ -53,7 +56,9 @@ export function traceStack(program: Program, fn: ProgramFunction, heightLimit = 
       return popped;
     };
     const push = (types: readonly (ValueType | null)[], producer: Instruction | null = instruction): void => {
-      for (const pushed of types) stack.push({ type: pushed, producer });
+      const values = types.map((pushed) => ({ type: pushed, producer }));
+      use.results.set(instruction, values);
+      stack.push(...values);
     };
     const leave = (count: number): void => {
       pop(count);

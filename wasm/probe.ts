@@ -8,6 +8,8 @@ export interface Probe {
   beforeCall(group: Code): Code;
   /** Goes before an instruction of the program, whose operands are then on the stack. */
   before(instruction: Instruction, scope: Scope): Code;
+  /** Goes after each call that did not fault. */
+  afterCall?(scope: Scope): Code;
 }
 
 /** Makes a probe, which first reserves in the module whatever it needs. */

@@ -28,6 +28,7 @@ export function countsOf(module: Uint8Array, abi: Abi, meter: Meter): Counts {
       learnsStreaks: isRival,
       stallSettlesStores: isRival,
       subnormal: Number(isRival),
+      wait: Number(isRival),
     };
     const program = admitted(module, { ...abi, rules: { ...abi.rules, cost } });
     const { charges, units, steps } = meter(program);
@@ -38,6 +39,7 @@ export function countsOf(module: Uint8Array, abi: Abi, meter: Meter): Counts {
       const { term, instruction, price } = charge;
       const { name } = instruction.op;
       if (term === "subnormal") add(term, timesOf(charge));
+      else if (term === "wait") add(`wait for ${name}`, timesOf(charge));
       else if (term === "stall") add(isRival ? "settling stall" : "stall", timesOf(charge));
       else if (term === "flip")
         add(`${isRival ? "unlearnt " : ""}flip${name === "br_table" ? " of a table" : ""}`, timesOf(charge));
@@ -64,7 +66,7 @@ export function countsOf(module: Uint8Array, abi: Abi, meter: Meter): Counts {
 /** Throws if the module is wrong on the task's screen. */
 export async function screenedCounts(task: Task, name: string, module: Uint8Array): Promise<Counts> {
   const folder = defaultCacheFolder();
-  const [cache, key] = [new Cache(folder, "timed"), JSON.stringify(["counts 1", task.id, sha256(module)])];
+  const [cache, key] = [new Cache(folder, "timed"), JSON.stringify(["counts 2", task.id, sha256(module)])];
   const known = cache.getJson<Counts>(key);
   if (known) return known;
   const verifier = await verifierFor(task, folder);

@@ -28,8 +28,6 @@ export interface Escape {
     | {
         /** It writes the output, and sets `from` and `to` to the bytes read and written, or returns -1. */
         body: Code;
-        /** No text is copied after it: a load at an offset that came from a hash table is dear to prove. */
-        endsStep?: boolean;
       }
   );
 }

@@ -94,7 +94,6 @@ export function names(lead: string, entities: Entity[], end: string): Escape {
         "v128.store(OUT, v128.load(slot, NAMES + 16));",
         "from = load<u8>(slot, NAMES + 30);\nto = load<u8>(slot, NAMES + 31);",
       ],
-      endsStep: true,
     },
   };
 }

@@ -40,9 +40,7 @@ function escapeCode(format: Format, one: Escape): Code {
       `// ${title}`,
       given.body,
       "if (from > left) return -1;",
-      given.endsStep
-        ? "return from | (to << 8);"
-        : inRuns && `if (byteAt(from) === ${hex(prefix[0])}) return from | (to << 8);`,
+      inRuns && `if (byteAt(from) === ${hex(prefix[0])}) return from | (to << 8);`,
     ];
   }
   const tokenAt = (n: number): Code => {

@@ -16,7 +16,7 @@ export function useOfWays(program: Program, ways: Ways, workload: Reading, onlyC
   const watched = watchingWays(program, ways);
   const uses = ways.all.map(() => ({ steps: 0, bytes: 0, cost: 0 }));
   // The other classes run too, since they leave branches flipped, but are counted in a row that nobody reads.
-  const meter = new Meter(program, uses.length + 1);
+  const meter = new Meter(program, uses.length + 1, abi.memory.input);
   const metered = new GuardedProgram(program, abi, { probe: meter.attach });
 
   for (const { start, end, group } of workload.spans) {
