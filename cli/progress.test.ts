@@ -41,7 +41,7 @@ test("a line names the path that a proof waits for, and what that has spent", ()
   vi.advanceTimersByTime(10_000);
   bar.clear();
   expect(lines).toEqual([
-    "Proving: 2.0 s so far; path to byte 90",
+    "Proving: 2.0 s so far; path to byte 90 of the module",
     "Proving: 12 s so far; path to solution.ts:12, 30 % of its budget",
   ]);
 });

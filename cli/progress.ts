@@ -94,7 +94,7 @@ function secondsLeft({ firstStep, steps, steppedAt, done, total }: Stage): numbe
 function wordsFor(path: Progress["path"]): string {
   if (!path) return "";
   const budget = path.spent === undefined ? "" : `, ${percent(path.spent)} of its budget`;
-  return `; path to ${inert(path.place ?? `byte ${path.end}`)}${budget}`;
+  return `; path to ${inert(path.place ?? `byte ${path.end} of the module`)}${budget}`;
 }
 
 function percent(share: number): string {

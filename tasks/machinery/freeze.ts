@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { UsageError } from "../../base/errors.js";
+import { MachineError, UsageError } from "../../base/errors.js";
 import { sha256 } from "../../base/hash.js";
 import type { Compiler } from "../../compilers/compiler.js";
 import type { Rules } from "../../rules/rules.js";
@@ -35,9 +35,12 @@ export async function buildFile(
   rules: Rules,
 ): Promise<Built> {
   const compilation = await compiler.compile(folder.source(file), rules);
-  if ("reason" in compilation)
-    throw new UsageError(`${file} does not compile. Mend it.\n${compilation.reason}`);
-  return compilation;
+  if (!("reason" in compilation)) return compilation;
+  if (compilation.timedOut)
+    throw new MachineError(
+      `${file} did not compile in time. If the machine was stalled, try again.\n${compilation.reason}`,
+    );
+  throw new UsageError(`${file} does not compile. Mend it.\n${compilation.reason}`);
 }
 
 export function disagreement(

@@ -27,7 +27,8 @@ function signature(definition: StringDefinition): string {
         window: `\`left\` is the number of bytes that remain, from 1 to ${WINDOW_BYTES}, or ${MORE_LEFT} if there are more.`,
         rule: `Never consume more than \`left\` bytes. You may load those past the string's end, but they can be anything, and the
   step must be right whatever they are. A token that the string's end cuts short is an error, unless the spec allows it
-  there. In \`jbench try\` and in counterexamples, \`hex:6162+ff\` is the string \`ab\` with \`ff\` repeated past its end.`,
+  there. In \`jbench try\` and in counterexamples, \`hex:6162+ff\` is the string \`ab\` with \`ff\` repeated past its end.
+  In the workload, each string itself repeats there.`,
       };
   return `${signatureTable({ params, result: "i32" }, rulesOf(definition))}
 
