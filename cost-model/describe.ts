@@ -18,7 +18,7 @@ function listOpcodes(opcodes: readonly string[]): string {
 }
 
 /** The whole cost table in Markdown, with every admitted opcode. TASK.md and the manual both show it. */
-export function describeCostTable({ cost }: Rules): string {
+export function describeCostTable({ cost }: Rules, withSteps = true): string {
   const {
     divideByConstant,
     remainderByConstant,
@@ -28,6 +28,7 @@ export function describeCostTable({ cost }: Rules): string {
     stall,
     stallSettlesStores,
     subnormal,
+    wait,
   } = cost;
   const rows = cost.groups
     .toSorted((a, b) => a.weight - b.weight)
@@ -55,6 +56,12 @@ export function describeCostTable({ cost }: Rules): string {
       `- A **subnormal** adds ${subnormal}: a float \`mul\`, \`div\` or \`sqrt\` has a subnormal number in any lane of an operand or of`,
       "  its result. An integer below 2^23 that is read as an f32 is one: convert it first.",
     ],
+    withSteps &&
+      wait && [
+        `- A string task's next step **waits** for this one's result. So the heaviest chain of instructions that ends in the result, each`,
+        `  an operand of the next, adds ${wait} times its weights. Locals, globals, blocks and calls pass a value on for nothing, and a load`,
+        "  of scratch or output follows all earlier stores. A branch's condition is on no chain, since it is guessed; a `select`'s is.",
+      ],
   ]
     .flat()
     .filter((line) => typeof line === "string")

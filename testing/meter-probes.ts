@@ -109,9 +109,9 @@ async function costOf(rules: Rules, code: string): Promise<number> {
  */
 async function stepCosts(rules: Rules): Promise<Record<string, number | null>> {
   const isPadded = !takesLeft(rules.version);
-  const step = (bytes: number) =>
+  const step = (bytes: number, more = "") =>
     assembleWat(
-      `(module (func (export "run") (param i32 i32 ${isPadded ? "" : "i32"}) (result i32) i32.const ${bytes}))`,
+      `(module (memory 1) (func (export "run") (param i32 i32 ${isPadded ? "" : "i32"}) (result i32) i32.const ${bytes} ${more}))`,
     );
   const classes = [{ name: "zeros", share: 1 }];
   const definition = {
@@ -133,7 +133,17 @@ async function stepCosts(rules: Rules): Promise<Record<string, number | null>> {
   const verifier = tools.verifier(materials, () => tools.drawWorkload(materials));
   const program = admitted(await step(isPadded ? 4 : 1), materials.abi);
   const screening = verifier.screen(program, []);
+  const waitFor = async (zero: string) =>
+    verifier.attempt(admitted(await step(1, `${zero} i32.add`), materials.abi), "a").cost;
+  const waits = rules.cost.wait && {
+    "a wait for a load": await waitFor("(i32.eqz (i32.load8_u (local.get 0)))"),
+    "no wait for a branch": await waitFor("(if (i32.load8_u (local.get 0)) (then)) (i32.const 0)"),
+    "a wait through scratch": await waitFor(
+      "(i32.store (i32.const 8) (i32.clz (local.get 2))) (i32.load (i32.const 0))",
+    ),
+  };
   return {
+    ...waits,
     "three steps": verifier.attempt(program, isPadded ? "twelve bytes" : "abc").cost,
     "steps, a byte of the workload": "measurement" in screening ? meanCost(screening.measurement) : null,
   };

@@ -154,6 +154,6 @@ ${notes.workload}
 
 ${shares.join("\n")}
 ${options.withoutCommands ? "" : `\n\`${WORKLOAD_COPY}\` shows exactly how each class is drawn, and \`jbench profile --class NAME\` what it costs.\n`}
-${describeCostTable(task.abi.rules)}
+${describeCostTable(task.abi.rules, task.definition.kind === "string")}
 `;
 }
