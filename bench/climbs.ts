@@ -58,7 +58,8 @@ async function handAround(grader: Grader, { family, versions }: Climb): Promise<
 
 await withGrader({ blocking: true }, async (grader) => {
   const climbs: ScoredClimb[] = [];
-  for (const climb of readClimbs()) climbs.push(await scored(grader, climb));
+  for (const climb of readClimbs().filter(({ kind }) => kind !== "under table 1"))
+    climbs.push(await scored(grader, climb));
   const pilots = climbs.filter(({ kind }) => kind === "pilot");
   const text = table(
     [

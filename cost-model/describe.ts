@@ -44,8 +44,8 @@ export function describeCostTable({ cost }: Rules, withSteps = true): string {
     `- A **flip** adds ${flip}: an \`if\`, \`br_if\` or \`br_table\` goes another way than it did the last time it ran, in`,
     "  this call or an earlier one. Its first run is never a flip. A `br_table` flips by the label that it resolves to.",
     learnsStreaks && [
-      "  Any other flip is free if the streak that it ends is as long as that branch's last streak in the same way. So a loop",
-      "  of fixed length is free, and a rare case is charged once.",
+      "  A two-way branch's flip is free if the streak that it ends is as long as that branch's last streak in the same way. So a",
+      "  loop of fixed length is free, and a rare case is charged once. A `br_table` pays for every flip.",
     ],
     `- A \`select\` between two values of type ${selectTypes} runs as a branch, and flips as an \`if\` does.`,
     "  A `select` of integers and a `v128.bitselect` never flip.",

@@ -9,8 +9,11 @@ const CLIMBS = packageFile("bench", "model", "climbs");
 /** A folder's climb.json. */
 interface Record {
   task: string;
-  /** A pilot saw only its workspace. Another climb also had its family's pilot as an example. */
-  kind: "pilot" | "with an example";
+  /**
+   * A pilot saw only its workspace, and another climb also had its family's pilot as an example. Those made under
+   * table 1 serve the fit alone.
+   */
+  kind: "pilot" | "with an example" | "under table 1";
   minutes: number;
   /** How many of its distinct modules had each verdict from a proof. */
   proofs: { proven: number; wrong: number; undecided: number };

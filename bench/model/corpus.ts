@@ -109,6 +109,5 @@ export async function* subjects(grader: Grader): AsyncGenerator<Subject> {
     const styled = STYLED_DRAWS[family];
     if (styled) yield subjectOf(grader, family, `${family}@1:${styled}`, stylesOf(family));
   }
-  for (const { family, task, versions } of readClimbs().filter(({ kind }) => kind === "pilot"))
-    yield subjectOf(grader, family, task, [], versions);
+  for (const { family, task, versions } of readClimbs()) yield subjectOf(grader, family, task, [], versions);
 }

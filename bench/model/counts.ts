@@ -3,7 +3,7 @@
 import { Cache, defaultCacheFolder } from "../../base/cache.js";
 import { sha256 } from "../../base/hash.js";
 import type { Charge } from "../../cost-model/meter.js";
-import { RULES_1 } from "../../rules/versions.js";
+import { RULES_1, RULES_2 } from "../../rules/versions.js";
 import type { Task } from "../../tasks/machinery/task.js";
 import { verifierFor } from "../../tasks/machinery/verifier-for.js";
 import type { Abi } from "../../wasm/abi.js";
@@ -19,17 +19,13 @@ type Meter = (program: Program) => { charges: readonly Charge[]; units: number; 
 
 const timesOf = ({ counts }: Charge): number => counts.reduce((sum, count) => sum + count, 0);
 
-/** Meters a module twice: with the events of table 1, and with their rivals. */
+const RIVALS = { learnsStreaks: true, stallSettlesStores: true, subnormal: 1, wait: 1 };
+
+/** Meters a module twice: with the events of table 1, and with their rivals. Table 2's weights decide the heaviest chain. */
 export function countsOf(module: Uint8Array, abi: Abi, meter: Meter): Counts {
   const counts: Counts = {};
   for (const isRival of [false, true]) {
-    const cost = {
-      ...RULES_1.cost,
-      learnsStreaks: isRival,
-      stallSettlesStores: isRival,
-      subnormal: Number(isRival),
-      wait: Number(isRival),
-    };
+    const cost = isRival ? { ...RULES_2.cost, ...RIVALS } : RULES_1.cost;
     const program = admitted(module, { ...abi, rules: { ...abi.rules, cost } });
     const { charges, units, steps } = meter(program);
     const add = (key: string, times: number) => {
@@ -38,17 +34,18 @@ export function countsOf(module: Uint8Array, abi: Abi, meter: Meter): Counts {
     for (const charge of charges) {
       const { term, instruction, price } = charge;
       const { name } = instruction.op;
+      const priced =
+        /\.div_[su]$/.test(name) && price === cost.divideByConstant
+          ? "divideByConstant"
+          : /\.rem_[su]$/.test(name) && price === cost.remainderByConstant
+            ? "remainderByConstant"
+            : name;
       if (term === "subnormal") add(term, timesOf(charge));
-      else if (term === "wait") add(`wait for ${name}`, timesOf(charge));
+      else if (term === "wait") add(`wait for ${priced}`, timesOf(charge));
       else if (term === "stall") add(isRival ? "settling stall" : "stall", timesOf(charge));
       else if (term === "flip")
         add(`${isRival ? "unlearnt " : ""}flip${name === "br_table" ? " of a table" : ""}`, timesOf(charge));
-      else if (isRival) continue;
-      else if (/\.div_[su]$/.test(name) && price === cost.divideByConstant)
-        add("divideByConstant", timesOf(charge));
-      else if (/\.rem_[su]$/.test(name) && price === cost.remainderByConstant)
-        add("remainderByConstant", timesOf(charge));
-      else add(name, timesOf(charge));
+      else if (!isRival) add(priced, timesOf(charge));
     }
     if (isRival) continue;
     const runs = new Map(
@@ -66,7 +63,13 @@ export function countsOf(module: Uint8Array, abi: Abi, meter: Meter): Counts {
 /** Throws if the module is wrong on the task's screen. */
 export async function screenedCounts(task: Task, name: string, module: Uint8Array): Promise<Counts> {
   const folder = defaultCacheFolder();
-  const [cache, key] = [new Cache(folder, "timed"), JSON.stringify(["counts 2", task.id, sha256(module)])];
+  const cache = new Cache(folder, "timed");
+  const key = JSON.stringify([
+    "counts 2",
+    task.id,
+    sha256(module),
+    task.definition.kind === "string" && RULES_2.cost.groups,
+  ]);
   const known = cache.getJson<Counts>(key);
   if (known) return known;
   const verifier = await verifierFor(task, folder);

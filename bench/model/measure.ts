@@ -10,11 +10,8 @@ import { type Counts, screenedCounts } from "./counts.js";
 /** The times that the table was fitted on are kept, so that anyone can repeat the fit. */
 const TIMINGS = packageFile("bench", "model", "timings.json");
 
-interface Timings {
-  processor: string;
-  /** By a task's id, and then by an implementation's name. */
-  nanoseconds: Record<string, Record<string, Nanoseconds>>;
-}
+/** By a task's id. Only times of one task are ever compared, so tasks may come from different processors. */
+type Timings = Record<string, { processor: string; nanoseconds: Record<string, Nanoseconds> }>;
 
 export interface Point {
   family: string;
@@ -31,9 +28,7 @@ const prepared = ({ task, implementations }: Subject) =>
   );
 
 function keptTimings(): Timings {
-  return existsSync(TIMINGS)
-    ? JSON.parse(readFileSync(TIMINGS, "utf8"))
-    : { processor: cpus()[0].model, nanoseconds: {} };
+  return existsSync(TIMINGS) ? JSON.parse(readFileSync(TIMINGS, "utf8")) : {};
 }
 
 /** Times each task that lacks a kept time. It compiles first, so the machine has to be quiet only for the last minutes. */
@@ -41,7 +36,7 @@ export async function timeTheRest(grader: Grader): Promise<void> {
   const timings = keptTimings();
   const all: Subject[] = [];
   for await (const subject of subjects(grader)) {
-    if (subject.implementations.every(({ name }) => timings.nanoseconds[subject.task.id]?.[name])) continue;
+    if (subject.implementations.every(({ name }) => timings[subject.task.id]?.nanoseconds[name])) continue;
     console.log(`Compiling ${subject.task.id}`);
     await prepared(subject);
     all.push(subject);
@@ -49,9 +44,10 @@ export async function timeTheRest(grader: Grader): Promise<void> {
   for (const subject of all) {
     console.log(`Timing ${subject.task.id}`);
     const times = await timeOnBackEnds(await prepared(subject));
-    timings.nanoseconds[subject.task.id] = Object.fromEntries(
-      subject.implementations.map(({ name }, index) => [name, times[index]]),
-    );
+    timings[subject.task.id] = {
+      processor: cpus()[0].model,
+      nanoseconds: Object.fromEntries(subject.implementations.map(({ name }, index) => [name, times[index]])),
+    };
     writeAtomically(TIMINGS, prettyJson(timings));
   }
 }
@@ -62,7 +58,7 @@ export async function measuredPoints(grader: Grader): Promise<Point[]> {
   const points: Point[] = [];
   for await (const { family, task, implementations } of subjects(grader)) {
     for (const { name, module } of implementations) {
-      const nanoseconds = timings.nanoseconds[task.id]?.[name];
+      const nanoseconds = timings[task.id]?.nanoseconds[name];
       if (!nanoseconds) throw new Error(`${name} of ${task.id} was never timed. Add --time.`);
       points.push({
         family,

@@ -1,5 +1,5 @@
 import type { CostTable } from "../../rules/rules.js";
-import { RULES_1 } from "../../rules/versions.js";
+import { RULES_1, RULES_2 } from "../../rules/versions.js";
 import type { Counts } from "./counts.js";
 
 /** One price, for everything that is counted under `keys`. */
@@ -7,22 +7,43 @@ export interface Term {
   name: string;
   keys: readonly string[];
   price: number;
+  /** How many times each key counts. By default, once. */
+  weights?: readonly number[];
 }
 
 export function costUnder(terms: readonly Term[], counts: Counts): number {
   return terms.reduce((cost, term) => cost + term.price * timesOf(term, counts), 0);
 }
 
-export function timesOf({ keys }: Term, counts: Counts): number {
-  return keys.reduce((sum, key) => sum + (counts[key] ?? 0), 0);
+export function timesOf({ keys, weights }: Term, counts: Counts): number {
+  return keys.reduce((sum, key, index) => sum + (counts[key] ?? 0) * (weights?.[index] ?? 1), 0);
 }
 
 const single = (name: string, price: number): Term => ({ name, keys: [name], price });
 
-export function termsOf(cost: CostTable): Term[] {
+function instructionTerms(cost: CostTable): Term[] {
   return [
     ...cost.groups.map(({ name, weight, opcodes }) => ({ name, keys: opcodes.split(" "), price: weight })),
-    ...(["divideByConstant", "remainderByConstant", "step"] as const).map((name) => single(name, cost[name])),
+    ...(["divideByConstant", "remainderByConstant"] as const).map((name) => single(name, cost[name])),
+  ];
+}
+
+/** A link of the chain counts by its weight in `cost`. */
+function waitTerm(cost: CostTable, price: number): Term {
+  const terms = instructionTerms(cost);
+  return {
+    name: "wait",
+    keys: terms.flatMap(({ keys }) => keys.map((key) => `wait for ${key}`)),
+    weights: terms.flatMap((term) => term.keys.map(() => term.price)),
+    price,
+  };
+}
+
+export function termsOf(cost: CostTable): Term[] {
+  return [
+    ...instructionTerms(cost),
+    single("step", cost.step),
+    ...(cost.wait ? [waitTerm(cost, cost.wait)] : []),
     {
       name: "flip",
       keys: [cost.learnsStreaks ? "unlearnt flip" : "flip", "flip of a table"],
@@ -52,6 +73,7 @@ type Change = (terms: readonly Term[]) => Term[];
 function apart(patterns: Record<string, RegExp>): Change {
   return (terms) =>
     terms.flatMap((term) => {
+      if (term.weights) return [term];
       const nameOf = (key: string) =>
         Object.keys(patterns).find((name) => patterns[name].test(key)) ?? term.name;
       return [...new Set(term.keys.map(nameOf))].map((name) => ({
@@ -75,6 +97,7 @@ const adding =
 export const CHANGES: Record<string, Change> = {
   "a branch learns its streaks": counting("flip", "unlearnt flip"),
   "a price for subnormal numbers": adding("subnormal", 200),
+  "a step waits for its result": (terms) => [...terms, waitTerm(RULES_2.cost, 1)],
   "a stall settles all stores": counting("stall", "settling stall"),
   "flips of `br_table` apart": apart({ "flip of a table": /^flip of a table/ }),
   "vector loads and stores apart": apart({
