@@ -23,8 +23,8 @@ const structurals: Mechanism = {
   ],
   masks: [
     "const quotes = QUOTE & ~escaped;",
-    "const scalars = ~(OPERATOR | BLANK), unquoted = scalars & ~quotes;",
-    "starts |= (OPERATOR | (scalars & ~after(unquoted, inScalar))) & ~(inside ^ quotes);",
+    "const unquoted = ~(OPERATOR | BLANK | quotes);",
+    "starts |= (OPERATOR | ~(BLANK | after(unquoted, inScalar))) & ~(inside ^ quotes);",
     "inScalar = unquoted >> 63;",
     "errors |= CONTROL & inside;",
   ],

@@ -74,8 +74,8 @@ export function run(block: usize, out: usize): void {
   );
   const CONTROL = join(i8x16.le_u(c_0, all31), i8x16.le_u(c_1, all31), i8x16.le_u(c_2, all31), i8x16.le_u(c_3, all31));
   const quotes = QUOTE & ~escaped;
-  const scalars = ~(OPERATOR | BLANK), unquoted = scalars & ~quotes;
-  starts |= (OPERATOR | (scalars & ~after(unquoted, inScalar))) & ~(inside ^ quotes);
+  const unquoted = ~(OPERATOR | BLANK | quotes);
+  starts |= (OPERATOR | ~(BLANK | after(unquoted, inScalar))) & ~(inside ^ quotes);
   inScalar = unquoted >> 63;
   errors |= CONTROL & inside;
 
