@@ -204,8 +204,8 @@ export function buildTables(): void {
 }
 
 @inline function mixLanes(a: v128, b: v128, weights: v128): v128 {
-  const sum = i16x8.add(i16x8.mul(a, i16x8.sub(i16x8.splat(64), weights)), i16x8.mul(b, weights));
-  return i16x8.shr_u(i16x8.add(sum, i16x8.splat(32)), 6);
+  const start = i16x8.add(i16x8.shl(a, 6), i16x8.splat(32));
+  return i16x8.shr_u(i16x8.add(start, i16x8.mul(i16x8.sub(b, a), weights)), 6);
 }
 
 // Clamps four colours to bytes.
@@ -216,6 +216,11 @@ export function buildTables(): void {
 // From the palette in scratch memory.
 @inline function copyColour(out: usize, pixel: i32, entry: i32): void {
   store<i32>(out + 4 * pixel, load<i32>(SCRATCH + 4 * entry));
+}
+
+// From two palettes in scratch memory.
+@inline function blendColours(out: usize, pixel: i32, first: i32, second: i32, fromSecond: i32): void {
+  store<i32>(out + 4 * pixel, (load<i32>(SCRATCH + 4 * first) & ~fromSecond) | (load<i32>(SCRATCH + 4 * second, 64) & fromSecond));
 }
 
 // Mode 0: 3 regions with endpoints.
@@ -281,10 +286,23 @@ function mode0(low: u64, high: u64, out: usize): void {
   let indices = insertZero(I, 2);
   indices = insertZero(indices, 3 * min(anchor1, anchor2) + 2);
   indices = insertZero(indices, 3 * max(anchor1, anchor2) + 2);
-  for (let i = 0; i < 16; i++) {
-    const index = bits(indices, 3 * i, 3);
-    copyColour(out, i, 8 * SHAPES_OF_3[16 * SHAPE + i] + index);
-  }
+  const shape = changetype<usize>(SHAPES_OF_3) + 64 * SHAPE;
+  copyColour(out, 0, bits(indices, 0, 3));
+  copyColour(out, 1, 8 * load<i32>(shape, 4) + bits(indices, 3, 3));
+  copyColour(out, 2, 8 * load<i32>(shape, 8) + bits(indices, 6, 3));
+  copyColour(out, 3, 8 * load<i32>(shape, 12) + bits(indices, 9, 3));
+  copyColour(out, 4, 8 * load<i32>(shape, 16) + bits(indices, 12, 3));
+  copyColour(out, 5, 8 * load<i32>(shape, 20) + bits(indices, 15, 3));
+  copyColour(out, 6, 8 * load<i32>(shape, 24) + bits(indices, 18, 3));
+  copyColour(out, 7, 8 * load<i32>(shape, 28) + bits(indices, 21, 3));
+  copyColour(out, 8, 8 * load<i32>(shape, 32) + bits(indices, 24, 3));
+  copyColour(out, 9, 8 * load<i32>(shape, 36) + bits(indices, 27, 3));
+  copyColour(out, 10, 8 * load<i32>(shape, 40) + bits(indices, 30, 3));
+  copyColour(out, 11, 8 * load<i32>(shape, 44) + bits(indices, 33, 3));
+  copyColour(out, 12, 8 * load<i32>(shape, 48) + bits(indices, 36, 3));
+  copyColour(out, 13, 8 * load<i32>(shape, 52) + bits(indices, 39, 3));
+  copyColour(out, 14, 8 * load<i32>(shape, 56) + bits(indices, 42, 3));
+  copyColour(out, 15, 8 * load<i32>(shape, 60) + bits(indices, 45, 3));
 }
 
 // Mode 1: 2 regions with endpoints.
@@ -328,10 +346,23 @@ function mode1(low: u64, high: u64, out: usize): void {
   storeColours(SCRATCH + 48, mixLanes(end2, end3, i16x8(37, 37, 37, 37, 46, 46, 46, 46)), mixLanes(end2, end3, i16x8(55, 55, 55, 55, 64, 64, 64, 64)));
   let indices = insertZero(I, 2);
   indices = insertZero(indices, 3 * anchor1 + 2);
-  for (let i = 0; i < 16; i++) {
-    const index = bits(indices, 3 * i, 3);
-    copyColour(out, i, 8 * SHAPES_OF_2[16 * SHAPE + i] + index);
-  }
+  const shape = changetype<usize>(SHAPES_OF_2) + 64 * SHAPE;
+  copyColour(out, 0, bits(indices, 0, 3));
+  copyColour(out, 1, 8 * load<i32>(shape, 4) + bits(indices, 3, 3));
+  copyColour(out, 2, 8 * load<i32>(shape, 8) + bits(indices, 6, 3));
+  copyColour(out, 3, 8 * load<i32>(shape, 12) + bits(indices, 9, 3));
+  copyColour(out, 4, 8 * load<i32>(shape, 16) + bits(indices, 12, 3));
+  copyColour(out, 5, 8 * load<i32>(shape, 20) + bits(indices, 15, 3));
+  copyColour(out, 6, 8 * load<i32>(shape, 24) + bits(indices, 18, 3));
+  copyColour(out, 7, 8 * load<i32>(shape, 28) + bits(indices, 21, 3));
+  copyColour(out, 8, 8 * load<i32>(shape, 32) + bits(indices, 24, 3));
+  copyColour(out, 9, 8 * load<i32>(shape, 36) + bits(indices, 27, 3));
+  copyColour(out, 10, 8 * load<i32>(shape, 40) + bits(indices, 30, 3));
+  copyColour(out, 11, 8 * load<i32>(shape, 44) + bits(indices, 33, 3));
+  copyColour(out, 12, 8 * load<i32>(shape, 48) + bits(indices, 36, 3));
+  copyColour(out, 13, 8 * load<i32>(shape, 52) + bits(indices, 39, 3));
+  copyColour(out, 14, 8 * load<i32>(shape, 56) + bits(indices, 42, 3));
+  copyColour(out, 15, 8 * load<i32>(shape, 60) + bits(indices, 45, 3));
 }
 
 // Mode 2: 3 regions with endpoints.
@@ -388,10 +419,23 @@ function mode2(low: u64, high: u64, out: usize): void {
   let indices = insertZero(I, 1);
   indices = insertZero(indices, 2 * min(anchor1, anchor2) + 1);
   indices = insertZero(indices, 2 * max(anchor1, anchor2) + 1);
-  for (let i = 0; i < 16; i++) {
-    const index = bits(indices, 2 * i, 2);
-    copyColour(out, i, 4 * SHAPES_OF_3[16 * SHAPE + i] + index);
-  }
+  const shape = changetype<usize>(SHAPES_OF_3) + 64 * SHAPE;
+  copyColour(out, 0, bits(indices, 0, 2));
+  copyColour(out, 1, 4 * load<i32>(shape, 4) + bits(indices, 2, 2));
+  copyColour(out, 2, 4 * load<i32>(shape, 8) + bits(indices, 4, 2));
+  copyColour(out, 3, 4 * load<i32>(shape, 12) + bits(indices, 6, 2));
+  copyColour(out, 4, 4 * load<i32>(shape, 16) + bits(indices, 8, 2));
+  copyColour(out, 5, 4 * load<i32>(shape, 20) + bits(indices, 10, 2));
+  copyColour(out, 6, 4 * load<i32>(shape, 24) + bits(indices, 12, 2));
+  copyColour(out, 7, 4 * load<i32>(shape, 28) + bits(indices, 14, 2));
+  copyColour(out, 8, 4 * load<i32>(shape, 32) + bits(indices, 16, 2));
+  copyColour(out, 9, 4 * load<i32>(shape, 36) + bits(indices, 18, 2));
+  copyColour(out, 10, 4 * load<i32>(shape, 40) + bits(indices, 20, 2));
+  copyColour(out, 11, 4 * load<i32>(shape, 44) + bits(indices, 22, 2));
+  copyColour(out, 12, 4 * load<i32>(shape, 48) + bits(indices, 24, 2));
+  copyColour(out, 13, 4 * load<i32>(shape, 52) + bits(indices, 26, 2));
+  copyColour(out, 14, 4 * load<i32>(shape, 56) + bits(indices, 28, 2));
+  copyColour(out, 15, 4 * load<i32>(shape, 60) + bits(indices, 30, 2));
 }
 
 // Mode 3: 2 regions with endpoints.
@@ -435,10 +479,23 @@ function mode3(low: u64, high: u64, out: usize): void {
   storeColours(SCRATCH + 16, mixLanes(end2, end3, i16x8(0, 0, 0, 0, 21, 21, 21, 21)), mixLanes(end2, end3, i16x8(43, 43, 43, 43, 64, 64, 64, 64)));
   let indices = insertZero(I, 1);
   indices = insertZero(indices, 2 * anchor1 + 1);
-  for (let i = 0; i < 16; i++) {
-    const index = bits(indices, 2 * i, 2);
-    copyColour(out, i, 4 * SHAPES_OF_2[16 * SHAPE + i] + index);
-  }
+  const shape = changetype<usize>(SHAPES_OF_2) + 64 * SHAPE;
+  copyColour(out, 0, bits(indices, 0, 2));
+  copyColour(out, 1, 4 * load<i32>(shape, 4) + bits(indices, 2, 2));
+  copyColour(out, 2, 4 * load<i32>(shape, 8) + bits(indices, 4, 2));
+  copyColour(out, 3, 4 * load<i32>(shape, 12) + bits(indices, 6, 2));
+  copyColour(out, 4, 4 * load<i32>(shape, 16) + bits(indices, 8, 2));
+  copyColour(out, 5, 4 * load<i32>(shape, 20) + bits(indices, 10, 2));
+  copyColour(out, 6, 4 * load<i32>(shape, 24) + bits(indices, 12, 2));
+  copyColour(out, 7, 4 * load<i32>(shape, 28) + bits(indices, 14, 2));
+  copyColour(out, 8, 4 * load<i32>(shape, 32) + bits(indices, 16, 2));
+  copyColour(out, 9, 4 * load<i32>(shape, 36) + bits(indices, 18, 2));
+  copyColour(out, 10, 4 * load<i32>(shape, 40) + bits(indices, 20, 2));
+  copyColour(out, 11, 4 * load<i32>(shape, 44) + bits(indices, 22, 2));
+  copyColour(out, 12, 4 * load<i32>(shape, 48) + bits(indices, 24, 2));
+  copyColour(out, 13, 4 * load<i32>(shape, 52) + bits(indices, 26, 2));
+  copyColour(out, 14, 4 * load<i32>(shape, 56) + bits(indices, 28, 2));
+  copyColour(out, 15, 4 * load<i32>(shape, 60) + bits(indices, 30, 2));
 }
 
 // Mode 4: two planes of indices.
@@ -472,11 +529,22 @@ function mode4(low: u64, high: u64, out: usize): void {
   const indices0 = insertZero(I0, 1);
   const indices1 = insertZero(I1, 2);
   const fromSecond = (255 << (8 * apart)) ^ -SWAP;
-  for (let i = 0; i < 16; i++) {
-    const first = load<i32>(SCRATCH + 4 * bits(indices0, 2 * i, 2));
-    const second = load<i32>(SCRATCH + 4 * bits(indices1, 3 * i, 3), 64);
-    store<i32>(out + 4 * i, (first & ~fromSecond) | (second & fromSecond));
-  }
+  blendColours(out, 0, bits(indices0, 0, 2), bits(indices1, 0, 3), fromSecond);
+  blendColours(out, 1, bits(indices0, 2, 2), bits(indices1, 3, 3), fromSecond);
+  blendColours(out, 2, bits(indices0, 4, 2), bits(indices1, 6, 3), fromSecond);
+  blendColours(out, 3, bits(indices0, 6, 2), bits(indices1, 9, 3), fromSecond);
+  blendColours(out, 4, bits(indices0, 8, 2), bits(indices1, 12, 3), fromSecond);
+  blendColours(out, 5, bits(indices0, 10, 2), bits(indices1, 15, 3), fromSecond);
+  blendColours(out, 6, bits(indices0, 12, 2), bits(indices1, 18, 3), fromSecond);
+  blendColours(out, 7, bits(indices0, 14, 2), bits(indices1, 21, 3), fromSecond);
+  blendColours(out, 8, bits(indices0, 16, 2), bits(indices1, 24, 3), fromSecond);
+  blendColours(out, 9, bits(indices0, 18, 2), bits(indices1, 27, 3), fromSecond);
+  blendColours(out, 10, bits(indices0, 20, 2), bits(indices1, 30, 3), fromSecond);
+  blendColours(out, 11, bits(indices0, 22, 2), bits(indices1, 33, 3), fromSecond);
+  blendColours(out, 12, bits(indices0, 24, 2), bits(indices1, 36, 3), fromSecond);
+  blendColours(out, 13, bits(indices0, 26, 2), bits(indices1, 39, 3), fromSecond);
+  blendColours(out, 14, bits(indices0, 28, 2), bits(indices1, 42, 3), fromSecond);
+  blendColours(out, 15, bits(indices0, 30, 2), bits(indices1, 45, 3), fromSecond);
 }
 
 // Mode 5: two planes of indices.
@@ -508,11 +576,22 @@ function mode5(low: u64, high: u64, out: usize): void {
   const indices0 = insertZero(I0, 1);
   const indices1 = insertZero(I1, 1);
   const fromSecond = 255 << (8 * apart);
-  for (let i = 0; i < 16; i++) {
-    const first = load<i32>(SCRATCH + 4 * bits(indices0, 2 * i, 2));
-    const second = load<i32>(SCRATCH + 4 * bits(indices1, 2 * i, 2), 64);
-    store<i32>(out + 4 * i, (first & ~fromSecond) | (second & fromSecond));
-  }
+  blendColours(out, 0, bits(indices0, 0, 2), bits(indices1, 0, 2), fromSecond);
+  blendColours(out, 1, bits(indices0, 2, 2), bits(indices1, 2, 2), fromSecond);
+  blendColours(out, 2, bits(indices0, 4, 2), bits(indices1, 4, 2), fromSecond);
+  blendColours(out, 3, bits(indices0, 6, 2), bits(indices1, 6, 2), fromSecond);
+  blendColours(out, 4, bits(indices0, 8, 2), bits(indices1, 8, 2), fromSecond);
+  blendColours(out, 5, bits(indices0, 10, 2), bits(indices1, 10, 2), fromSecond);
+  blendColours(out, 6, bits(indices0, 12, 2), bits(indices1, 12, 2), fromSecond);
+  blendColours(out, 7, bits(indices0, 14, 2), bits(indices1, 14, 2), fromSecond);
+  blendColours(out, 8, bits(indices0, 16, 2), bits(indices1, 16, 2), fromSecond);
+  blendColours(out, 9, bits(indices0, 18, 2), bits(indices1, 18, 2), fromSecond);
+  blendColours(out, 10, bits(indices0, 20, 2), bits(indices1, 20, 2), fromSecond);
+  blendColours(out, 11, bits(indices0, 22, 2), bits(indices1, 22, 2), fromSecond);
+  blendColours(out, 12, bits(indices0, 24, 2), bits(indices1, 24, 2), fromSecond);
+  blendColours(out, 13, bits(indices0, 26, 2), bits(indices1, 26, 2), fromSecond);
+  blendColours(out, 14, bits(indices0, 28, 2), bits(indices1, 28, 2), fromSecond);
+  blendColours(out, 15, bits(indices0, 30, 2), bits(indices1, 30, 2), fromSecond);
 }
 
 // Mode 6: one pair of endpoints.
@@ -543,10 +622,22 @@ function mode6(low: u64, high: u64, out: usize): void {
   storeColours(SCRATCH + 32, mixLanes(end0, end1, i16x8(34, 34, 34, 34, 38, 38, 38, 38)), mixLanes(end0, end1, i16x8(43, 43, 43, 43, 47, 47, 47, 47)));
   storeColours(SCRATCH + 48, mixLanes(end0, end1, i16x8(51, 51, 51, 51, 55, 55, 55, 55)), mixLanes(end0, end1, i16x8(60, 60, 60, 60, 64, 64, 64, 64)));
   let indices = insertZero(I, 3);
-  for (let i = 0; i < 16; i++) {
-    const index = bits(indices, 4 * i, 4);
-    copyColour(out, i, index);
-  }
+  copyColour(out, 0, bits(indices, 0, 4));
+  copyColour(out, 1, bits(indices, 4, 4));
+  copyColour(out, 2, bits(indices, 8, 4));
+  copyColour(out, 3, bits(indices, 12, 4));
+  copyColour(out, 4, bits(indices, 16, 4));
+  copyColour(out, 5, bits(indices, 20, 4));
+  copyColour(out, 6, bits(indices, 24, 4));
+  copyColour(out, 7, bits(indices, 28, 4));
+  copyColour(out, 8, bits(indices, 32, 4));
+  copyColour(out, 9, bits(indices, 36, 4));
+  copyColour(out, 10, bits(indices, 40, 4));
+  copyColour(out, 11, bits(indices, 44, 4));
+  copyColour(out, 12, bits(indices, 48, 4));
+  copyColour(out, 13, bits(indices, 52, 4));
+  copyColour(out, 14, bits(indices, 56, 4));
+  copyColour(out, 15, bits(indices, 60, 4));
 }
 
 // Mode 7: 2 regions with endpoints.
@@ -598,10 +689,23 @@ function mode7(low: u64, high: u64, out: usize): void {
   storeColours(SCRATCH + 16, mixLanes(end2, end3, i16x8(0, 0, 0, 0, 21, 21, 21, 21)), mixLanes(end2, end3, i16x8(43, 43, 43, 43, 64, 64, 64, 64)));
   let indices = insertZero(I, 1);
   indices = insertZero(indices, 2 * anchor1 + 1);
-  for (let i = 0; i < 16; i++) {
-    const index = bits(indices, 2 * i, 2);
-    copyColour(out, i, 4 * SHAPES_OF_2[16 * SHAPE + i] + index);
-  }
+  const shape = changetype<usize>(SHAPES_OF_2) + 64 * SHAPE;
+  copyColour(out, 0, bits(indices, 0, 2));
+  copyColour(out, 1, 4 * load<i32>(shape, 4) + bits(indices, 2, 2));
+  copyColour(out, 2, 4 * load<i32>(shape, 8) + bits(indices, 4, 2));
+  copyColour(out, 3, 4 * load<i32>(shape, 12) + bits(indices, 6, 2));
+  copyColour(out, 4, 4 * load<i32>(shape, 16) + bits(indices, 8, 2));
+  copyColour(out, 5, 4 * load<i32>(shape, 20) + bits(indices, 10, 2));
+  copyColour(out, 6, 4 * load<i32>(shape, 24) + bits(indices, 12, 2));
+  copyColour(out, 7, 4 * load<i32>(shape, 28) + bits(indices, 14, 2));
+  copyColour(out, 8, 4 * load<i32>(shape, 32) + bits(indices, 16, 2));
+  copyColour(out, 9, 4 * load<i32>(shape, 36) + bits(indices, 18, 2));
+  copyColour(out, 10, 4 * load<i32>(shape, 40) + bits(indices, 20, 2));
+  copyColour(out, 11, 4 * load<i32>(shape, 44) + bits(indices, 22, 2));
+  copyColour(out, 12, 4 * load<i32>(shape, 48) + bits(indices, 24, 2));
+  copyColour(out, 13, 4 * load<i32>(shape, 52) + bits(indices, 26, 2));
+  copyColour(out, 14, 4 * load<i32>(shape, 56) + bits(indices, 28, 2));
+  copyColour(out, 15, 4 * load<i32>(shape, 60) + bits(indices, 30, 2));
 }
 
 export function run(block: usize, out: usize): void {

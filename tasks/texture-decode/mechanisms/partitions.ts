@@ -1,5 +1,4 @@
 import { times } from "../../machinery/families/drawing.js";
-import { loop } from "../../machinery/families/emit.js";
 import type { Mechanism, Part } from "../format.js";
 import {
   colourFields,
@@ -52,7 +51,6 @@ export function partitionsPart(choices: Partitions, tag: string, shapeTag = tag)
   const ofRegion = (value: string, end: number) =>
     shaped ? `pick(region, ${times(regions, (n) => value + (2 * n + end)).join(", ")})` : value + end;
   const rising = regions > 2 ? ["min(anchor1, anchor2)", "max(anchor1, anchor2)"] : anchors;
-  const region = `${SHAPES}[16 * SHAPE + i]`;
   return {
     title: shaped ? `${regions} regions with endpoints` : "one pair of endpoints",
     about:
@@ -85,7 +83,7 @@ export function partitionsPart(choices: Partitions, tag: string, shapeTag = tag)
     ],
     perBlock,
     perPixel: [
-      ...(shaped ? [`region = ${region}`] : []),
+      ...(shaped ? [`region = ${SHAPES}[16 * SHAPE + i]`] : []),
       `index = bits(I, ${indexBits} * i - ${count(">")}, ${indexBits} - ${count("==")})`,
       ...channels.map(
         ({ name, value }) => `${name} = mix(${ofRegion(value, 0)}, ${ofRegion(value, 1)}, ${WEIGHTS}[index])`,
@@ -98,12 +96,11 @@ export function partitionsPart(choices: Partitions, tag: string, shapeTag = tag)
       times(regions, (n) => storeMixes(4 * weights.length * n, `end${2 * n}`, `end${2 * n + 1}`, weights)),
       `let indices = insertZero(I, ${indexBits - 1});`,
       rising.map((anchor) => `indices = insertZero(indices, ${indexBits} * ${anchor} + ${indexBits - 1});`),
-      loop(
-        "i",
-        16,
-        `const index = bits(indices, ${indexBits} * i, ${indexBits});`,
-        `copyColour(out, i, ${shaped ? `${weights.length} * ${region} + ` : ""}index);`,
-      ),
+      shaped && `const shape = changetype<usize>(${SHAPES}) + 64 * SHAPE;`,
+      times(16, (i) => {
+        const region = shaped && i > 0 ? `${weights.length} * load<i32>(shape, ${4 * i}) + ` : "";
+        return `copyColour(out, ${i}, ${region}bits(indices, ${indexBits * i}, ${indexBits}));`;
+      }),
     ],
   };
 }

@@ -1,4 +1,4 @@
-import { loop } from "../../machinery/families/emit.js";
+import { times } from "../../machinery/families/drawing.js";
 import type { Mechanism, Part } from "../format.js";
 import {
   colourFields,
@@ -65,13 +65,10 @@ export function twoPlanesPart(choices: TwoPlanes, tag: string): Part {
       weights.map((w, n) => storeMixes(64 * n, "end0", "end1", w)),
       widths.map((width, n) => `const indices${n} = insertZero(I${n}, ${width - 1});`),
       `const fromSecond = ${canSwap ? "(255 << (8 * apart)) ^ -SWAP" : "255 << (8 * apart)"};`,
-      loop(
-        "i",
-        16,
-        `const first = load<i32>(SCRATCH + 4 * bits(indices0, ${widths[0]} * i, ${widths[0]}));`,
-        `const second = load<i32>(SCRATCH + 4 * bits(indices1, ${widths[1]} * i, ${widths[1]}), 64);`,
-        "store<i32>(out + 4 * i, (first & ~fromSecond) | (second & fromSecond));",
-      ),
+      times(16, (i) => {
+        const entries = widths.map((width, n) => `bits(indices${n}, ${width * i}, ${width})`);
+        return `blendColours(out, ${i}, ${entries.join(", ")}, fromSecond);`;
+      }),
     ],
   };
 }

@@ -24,8 +24,8 @@ export const VECTOR_HELPERS: Record<string, string> = {
   return i64x2.splat(u64(u32(r | (g << 16))) | (u64(u32(b)) << 32));
 }`,
   mixLanes: `@inline function mixLanes(a: v128, b: v128, weights: v128): v128 {
-  const sum = i16x8.add(i16x8.mul(a, i16x8.sub(i16x8.splat(64), weights)), i16x8.mul(b, weights));
-  return i16x8.shr_u(i16x8.add(sum, i16x8.splat(32)), 6);
+  const start = i16x8.add(i16x8.shl(a, 6), i16x8.splat(32));
+  return i16x8.shr_u(i16x8.add(start, i16x8.mul(i16x8.sub(b, a), weights)), 6);
 }`,
   storeColour: `// Clamps the first colour of a vector to bytes.
 @inline function storeColour(to: usize, colour: v128): void {
@@ -42,6 +42,10 @@ export const VECTOR_HELPERS: Record<string, string> = {
   copyColour: `// From the palette in scratch memory.
 @inline function copyColour(out: usize, pixel: i32, entry: i32): void {
   store<i32>(out + 4 * pixel, load<i32>(SCRATCH + 4 * entry));
+}`,
+  blendColours: `// From two palettes in scratch memory.
+@inline function blendColours(out: usize, pixel: i32, first: i32, second: i32, fromSecond: i32): void {
+  store<i32>(out + 4 * pixel, (load<i32>(SCRATCH + 4 * first) & ~fromSecond) | (load<i32>(SCRATCH + 4 * second, 64) & fromSecond));
 }`,
   copyAlpha: `@inline function copyAlpha(out: usize, pixel: i32, entry: i32): void {
   store<u8>(out + 4 * pixel, load<u8>(SCRATCH + entry), 3);
