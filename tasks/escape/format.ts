@@ -72,8 +72,8 @@ export interface Format {
   forbidden: string;
   spellings: Spelling[];
   classes: WorkloadClass[];
-  /** How many vectors of plain text the given copies in a step. */
-  vectors: number;
+  /** How many vectors of plain text the given copies in a step. Three fit the window only after short tokens. */
+  vectors: 2 | 3;
 }
 
 export function leadsOf({ escapes }: Pick<Format, "escapes">): string {

@@ -48,5 +48,5 @@ export const FORMAT: Format = {
       ],
     },
   ],
-  vectors: 2,
+  vectors: 3,
 };

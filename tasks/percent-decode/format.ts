@@ -19,5 +19,5 @@ export const FORMAT: Format = {
     { name: "queries", share: 35, gap: [0, 16], burst: [1, 2], mix: [[percent, 1]] },
     { name: "words in other scripts", share: 25, gap: [1, 4], burst: [4, 24], mix: [[percent, 1]] },
   ],
-  vectors: 2,
+  vectors: 3,
 };

@@ -111,7 +111,7 @@ function tokenCode(format: Format): Code {
   );
 }
 
-/** simdjson's way: store the text unseen, and count how much of it was plain. */
+/** simdjson's way: store the text unseen, and count how much of it was plain. The first vector often settles that. */
 function copyCode(format: Format): Code {
   const finder = finderOf("stop", stopsOf(format));
   const swaps = format.replacements.filter(({ by }) => by !== "");
@@ -120,20 +120,22 @@ function copyCode(format: Format): Code {
       (text, _, n) => `v128.xor(${text}, v128.and(i8x16.eq(${vector}, swapped${n}), change${n}))`,
       vector,
     );
-  const masks = times(format.vectors, (n) => (n ? `(<u64>stops${n} << ${16 * n})` : "<u64>stops0"));
+  const copy = (n: number) => [
+    `const text${n} = v128.load(from, WINDOW + ${16 * n});`,
+    `v128.store(to, ${swapped(`text${n}`)}, OUT + ${16 * n});`,
+    `const stops${n}: u32 = ${finder.mask(`text${n}`)};`,
+  ];
+  const after = (plain: string) => `return from + (to << 8) + 0x101 * ${plain};`;
   return [
     finder.constants,
     swaps.map(({ bytes, by }, n) => [
       splat(`swapped${n}`, codeOf(bytes)),
       splat(`change${n}`, codeOf(bytes) ^ codeOf(by)),
     ]),
-    times(format.vectors, (n) => [
-      `const text${n} = v128.load(from, WINDOW + ${16 * n});`,
-      `v128.store(to, ${swapped(`text${n}`)}, OUT + ${16 * n});`,
-      `const stops${n}: u32 = ${finder.mask(`text${n}`)};`,
-    ]),
-    `const plain = min(<u32>ctz(${masks.join(" | ")} | (<u64>1 << ${16 * format.vectors})), left - from);`,
-    "return from + plain + ((to + plain) << 8);",
+    copy(0),
+    braced("if (stops0)", "const plain = ctz(stops0);", `if (plain <= left - from) ${after("plain")}`),
+    times(format.vectors - 1, (n) => copy(n + 1)),
+    after(`min(16 + ctz(stops1 | (${format.vectors > 2 ? "stops2" : 1} << 16)), left - from)`),
   ];
 }
 

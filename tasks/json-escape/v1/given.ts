@@ -74,9 +74,15 @@ export function run(_window: usize, _out: usize, left: u32): i32 {
   const text0 = v128.load(from, WINDOW + 0);
   v128.store(to, text0, OUT + 0);
   const stops0: u32 = i8x16.bitmask(v128.or(v128.or(i8x16.le_u(text0, stop0), i8x16.eq(text0, stop1)), i8x16.eq(text0, stop2)));
+  if (stops0) {
+    const plain = ctz(stops0);
+    if (plain <= left - from) return from + (to << 8) + 0x101 * plain;
+  }
   const text1 = v128.load(from, WINDOW + 16);
   v128.store(to, text1, OUT + 16);
   const stops1: u32 = i8x16.bitmask(v128.or(v128.or(i8x16.le_u(text1, stop0), i8x16.eq(text1, stop1)), i8x16.eq(text1, stop2)));
-  const plain = min(<u32>ctz(<u64>stops0 | (<u64>stops1 << 16) | (<u64>1 << 32)), left - from);
-  return from + plain + ((to + plain) << 8);
+  const text2 = v128.load(from, WINDOW + 32);
+  v128.store(to, text2, OUT + 32);
+  const stops2: u32 = i8x16.bitmask(v128.or(v128.or(i8x16.le_u(text2, stop0), i8x16.eq(text2, stop1)), i8x16.eq(text2, stop2)));
+  return from + (to << 8) + 0x101 * min(16 + ctz(stops1 | (stops2 << 16)), left - from);
 }
