@@ -61,10 +61,9 @@ function strategiesFor(longestToken: number, { hasVectors, hasLoops }: StepPart)
     partial: true,
   };
   if (!hasVectors) return [main, search, walk(20 / 56), byOffset(second, 9 / 56)];
-  // Most right parts fit in the probe. One that does not is often wrong, which a short search shows far sooner.
-  const probe = { ...walk(2 / 56), isProbe: true };
-  const [likelier, other] = hasLoops ? [main, walk(18 / 56)] : [walk(18 / 56), main];
-  return [probe, search, likelier, other, byOffset(second, 9 / 56)];
+  // The screen has caught most wrong steps, so the search waits until the walk has failed.
+  if (!hasLoops) return [walk(20 / 56), search, main, byOffset(second, 9 / 56)];
+  return [{ ...walk(2 / 56), isProbe: true }, search, main, walk(18 / 56), byOffset(second, 9 / 56)];
 }
 
 function stretchesOf({ window, shapes }: TokenChain): Bit[] {
