@@ -1,21 +1,32 @@
-// How long a block task takes to make, to score and to prove, through the command line and from an empty cache.
-// Usage: npm run bench -- blocks [SEEDS]
+// How long draws and members take to make, to score and to prove, through the command line and from an empty cache.
+// Usage: npm run bench -- draws [SEEDS] [FAMILY…]
 import { spawnSync } from "node:child_process";
 import { appendFileSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { packageFile } from "../base/package.js";
+import { familyNames } from "../tasks/machinery/families/names.js";
+import { loadFamily } from "../tasks/machinery/families/registry.js";
 import { median, report } from "./support/report.js";
 
-const seeds = Array.from({ length: Number(process.argv[2] ?? 3) }, (_, n) => `bench-${n + 1}`);
-const drawsOf = (size: string) => seeds.map((seed) => `texture-decode:${size}:${seed}`);
-/** In seconds. */
-const GROUPS = [
-  { title: "small", tasks: drawsOf("small"), make: 4, prove: 2 },
-  { title: "medium", tasks: drawsOf("medium"), make: 30, prove: 20 },
-  { title: "large", tasks: drawsOf("large"), make: undefined, prove: 120 },
-  { title: "bc7-decode", tasks: ["bc7-decode"], make: undefined, prove: 20 },
-];
+const [count = "3", ...named] = process.argv.slice(2);
+const seeds = Array.from({ length: Number(count) }, (_, n) => `bench-${n + 1}`);
+
+/** The targets are in seconds. */
+async function groupsOf(family: string) {
+  const sized = (size: string) => ({
+    title: `${family}, ${size}`,
+    tasks: seeds.map((seed) => `${family}:${size}:${seed}`),
+  });
+  return [
+    { ...sized("small"), make: 4, prove: 2 },
+    { ...sized("medium"), make: 30, prove: 20 },
+    { ...sized("large"), make: undefined, prove: 120 },
+    { title: `${family}, members`, tasks: (await loadFamily(family)).members, make: undefined, prove: 20 },
+  ];
+}
+
+const groups = (await Promise.all((named.length > 0 ? named : familyNames()).map(groupsOf))).flat();
 const EDITS = 3;
 const TELL_MEMORY = `data:text/javascript,import { isMainThread } from "node:worker_threads";
   if (isMainThread) process.on("exit", () => console.error("peak KiB", process.resourceUsage().maxRSS))`;
@@ -44,7 +55,7 @@ function secondsToScore(folder: string, file: string, comment: string): number {
 
 try {
   report("jbench --version", median(seeds.map(() => secondsOf("--version"))), "s");
-  for (const { title, tasks, make, prove } of GROUPS) {
+  for (const { title, tasks, make, prove } of groups) {
     const times = tasks.map((task, n) => {
       const [script, text] = ["as", "wat"].map((language) => join(root, `${title}-${n}-${language}`));
       const made = secondsOf("init", task, script);
