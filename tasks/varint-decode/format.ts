@@ -53,7 +53,8 @@ export const member = taskOf(
   VARINTS,
   "Decode unsigned LEB128 into 32-bit integers, and refuse it if it is malformed.",
   {
-    vectors: 2,
+    vectors: 4,
     mostRows: 256,
+    byKey: true,
   },
 );

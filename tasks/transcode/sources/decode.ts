@@ -1,8 +1,8 @@
 import { times } from "../../machinery/families/drawing.js";
 import { braced, type Code, rowsOf as inRows } from "../../machinery/families/emit.js";
 import { type Format, holesOf, radicesOf, sizeOf, spellingsOf, valuesOf } from "../format.js";
-import { encode } from "./encode.js";
-import { columnsOf, type Kernel, keyBitsOf, longestOf, rowsOf } from "./kernels.js";
+import { type Encoding, encode } from "./encode.js";
+import { columnsOf, type Kernel, keyBitsOf, longestOf, type Reach, rowsOf } from "./kernels.js";
 import { either, Lanes } from "./lanes.js";
 
 /** Code that sets `values`, with vectors that are not zero in the lanes of invalid tokens. */
@@ -69,12 +69,23 @@ function isMultiplied({ forms }: Kernel): boolean {
   );
 }
 
+function columnOf(kernel: Kernel, which: string): string {
+  return `v128.load(row << 4, ROWS_${kernel.name} + ${16 * rowsOf(kernel) * columnsOf(kernel).indexOf(which)})`;
+}
+
+function stopByRow(kernel: Kernel, at: string): Decoding["stop"] {
+  const pastEnd = `i8x16.bitmask(i8x16.ge_s(order, i8x16.splat(i8(left - ${at}))))`;
+  return {
+    count: firstFault(kernel, ` | ${pastEnd}`),
+    size: `i32(load<u8>((row << 3) + count, STARTS_${kernel.name}))`,
+  };
+}
+
 /** One bit of each byte picks a row, which guesses the tokens' forms. The row's ranges then confirm the guess. */
 function decodeByRow(kernel: Kernel, lanes: Lanes, at: string): Decoding {
   const { name, lengthBy, forms, tokens } = kernel;
   const columns = columnsOf(kernel);
-  const column = (which: string) =>
-    `v128.load(row << 4, ROWS_${name} + ${16 * rowsOf(kernel) * columns.indexOf(which)})`;
+  const column = (which: string) => columnOf(kernel, which);
   const marked =
     typeof lengthBy === "object"
       ? `i8x16.le_u(${lengthBy.trails[0] === 0 ? "bytes" : `i8x16.sub(bytes, ${lanes.everyByte(lengthBy.trails[0])})`}, ${lanes.everyByte(sizeOf(lengthBy.trails) - 1)})`
@@ -82,7 +93,6 @@ function decodeByRow(kernel: Kernel, lanes: Lanes, at: string): Decoding {
   const { gap, bytes, order } = forms[1];
   const skipped = gap === undefined ? undefined : lanes.all(gap - bytes[order[0]][0]);
   const hasLeast = columns.includes("least");
-  const pastEnd = `i8x16.bitmask(i8x16.ge_s(order, i8x16.splat(i8(left - ${at}))))`;
   return {
     code: [
       `const bytes = v128.load(${at}, WINDOW);`,
@@ -105,18 +115,47 @@ function decodeByRow(kernel: Kernel, lanes: Lanes, at: string): Decoding {
       ...(hasLeast ? [lanes.op("lt_s", "indices", column("least"))] : []),
     ],
     size: `i32(load<u8>(row << 3, STARTS_${name} + ${tokens}))`,
-    stop: {
-      count: firstFault(kernel, ` | ${pastEnd}`),
-      size: `i32(load<u8>((row << 3) + count, STARTS_${name}))`,
-    },
+    stop: stopByRow(kernel, at),
   };
 }
 
-export function kernelFunction(format: Format, kernel: Kernel, vectors: number): Code {
+/** One vector of a kernel that goes `byKey`. A key that starts with no token of the kernel has a size above any `left`. */
+function vectorByKey(kernel: Kernel, lanes: Lanes, output: Encoding, isFirst: boolean): Code {
+  const { name } = kernel;
+  const column = (which: string) => columnOf(kernel, which);
+  return [
+    `const key = i32(marks >> taken) & ${2 ** keyBitsOf(kernel) - 1};`,
+    `const row: i32 = load<u8>(key, KEYS_${name});`,
+    `const order = ${column("order")};`,
+    `const digits = i8x16.sub(i8x16.swizzle(v128.load(taken, WINDOW), order), ${column("low")});`,
+    `const values = ${indexOf(kernel, lanes)};`,
+    output.code,
+    `const end = taken + i32(load<u8>(key, READ_${name}));`,
+    braced(
+      "if (end > left)",
+      `const faults = i8x16.sub_sat_u(digits, ${column("span")});`,
+      stopping(stopByRow(kernel, "taken"), output, isFirst),
+    ),
+    "taken = end;",
+    `written += i32(load<u8>(key, WRITTEN_${name}));`,
+  ];
+}
+
+function stopping({ count, size }: Decoding["stop"], output: Encoding, isFirst: boolean): Code {
+  return [
+    `const count = ${count};`,
+    isFirst && "if (count == 0) return oneToken(WINDOW, OUT, left);",
+    `return (taken + ${size}) | ((written + ${output.sizeOf("count")}) << 8);`,
+  ];
+}
+
+export function kernelFunction(format: Format, kernel: Kernel, { vectors, byKey }: Reach): Code {
   const { forms, name, tokens } = kernel;
   const lanes = new Lanes(kernel.laneBytes);
   const most = Math.max(...forms.map((form) => valuesOf(form)[1]));
+  const encoding = () => encode(lanes, spellingsOf(format, forms), most, "written");
   const vector = (n: number) => {
+    if (byKey) return braced(`/* Vector ${n + 1} */`, vectorByKey(kernel, lanes, encoding(), n === 0));
     const { code, faults, size, stop } = (longestOf(kernel) === 1 ? decodeSingles : decodeByRow)(
       kernel,
       lanes,
@@ -125,19 +164,14 @@ export function kernelFunction(format: Format, kernel: Kernel, vectors: number):
     const holes = holesOf(format, forms).map((hole) =>
       lanes.op("le_u", lanes.op("sub", "values", lanes.all(hole[0])), lanes.all(sizeOf(hole) - 1)),
     );
-    const output = encode(lanes, spellingsOf(format, forms), most, "written");
+    const output = encoding();
     return braced(
       `/* Vector ${n + 1} */`,
       code,
       `const faults = ${either([...faults, ...holes])};`,
       output.code,
       `const end = taken + ${size};`,
-      braced(
-        "if (i32(v128.any_true(faults)) | i32(end > left))",
-        `const count = ${stop.count};`,
-        n === 0 && "if (count == 0) return oneToken(WINDOW, OUT, left);",
-        `return (taken + ${stop.size}) | ((written + ${output.sizeOf("count")}) << 8);`,
-      ),
+      braced("if (i32(v128.any_true(faults)) | i32(end > left))", stopping(stop, output, n === 0)),
       "taken = end;",
       `written += ${output.sizeOf(tokens)};`,
     );
@@ -150,8 +184,9 @@ export function kernelFunction(format: Format, kernel: Kernel, vectors: number):
       .join(", ")}: ${tokens} tokens a vector, in lanes of ${lanes.bits} bits.`,
     "@inline",
     braced(
-      `function convert${name}(left: i32): i32`,
+      `function convert${name}(left: i32${byKey ? ", high: u32" : ""}): i32`,
       lanes.declarations(),
+      !!byKey && "const marks = u64(high) | (u64(i8x16.bitmask(v128.load(WINDOW + 32))) << 32);",
       "let taken = 0;",
       "let written = 0;",
       body,

@@ -41,9 +41,9 @@ function writeDirect({ target }: Format): Code {
 
 export function givenSource(format: Format, reach: Reach): string {
   const kernels = kernelsOf(format, reach);
-  const functions = kernels.map((kernel) => kernelFunction(format, kernel, reach.vectors));
+  const functions = kernels.map((kernel) => kernelFunction(format, kernel, reach));
   const { declarations, builders } = tablesOf(kernels, functions);
-  const calls = kernels.map(({ name }) => `return convert${name}(left);`);
+  const calls = kernels.map(({ name }) => `return convert${name}(left${reach.byKey ? ", high" : ""});`);
   return paragraphs(
     HEAD,
     ADDRESSES,

@@ -18,6 +18,11 @@ export interface Reach {
   vectors: number;
   /** In a kernel's table. A row's number is one byte. */
   mostRows: number;
+  /**
+   * For a code whose top bits alone say which tokens are valid, with one spelling. As in Masked VByte, the keys are then cut
+   * from one mask of the window, and each says how much its vector takes. A vector takes at most 12 bytes, so four fit.
+   */
+  byKey?: boolean;
 }
 
 const MOST_KEY_BITS = 12;

@@ -1,5 +1,5 @@
 import { sum } from "../../machinery/families/drawing.js";
-import { braced, type Code, indented, linesOf } from "../../machinery/families/emit.js";
+import { braced, type Code, indented, linesOf, loop } from "../../machinery/families/emit.js";
 import { type Form, hex, overlap, type Range, sizeOf, wordOf } from "../format.js";
 import { columnsOf, type Kernel, keyBitsOf, longestOf, rowsOf } from "./kernels.js";
 
@@ -45,6 +45,25 @@ function fillPack(table: usize, laneBytes: i32): void {
   }
 }`;
 
+/** For a kernel that goes by key: the bytes read and written by those of its tokens that end within the key. */
+function fillSizes(kernel: Kernel): Code {
+  const { name, tokens, laneBytes } = kernel;
+  return loop(
+    "key",
+    2 ** keyBitsOf(kernel),
+    "let read = 0;",
+    "let count = 0;",
+    braced(
+      `for (; count < ${tokens}; count++)`,
+      "const length = 1 + ctz(~(key >> read));",
+      `if (length > ${longestOf(kernel)} || read + length > ${keyBitsOf(kernel)}) break;`,
+      "read += length;",
+    ),
+    `store<u8>(READ_${name} + key, count > 0 ? read : 0x80);`,
+    `store<u8>(WRITTEN_${name} + key, ${laneBytes} * count);`,
+  );
+}
+
 const TOP_BIT: Range = [0x80, 0xff];
 
 function formWords(kernel: Kernel, form: Form): number[] {
@@ -74,6 +93,7 @@ function formWords(kernel: Kernel, form: Form): number[] {
 export function tablesOf(kernels: readonly Kernel[], code: Code): { declarations: Code; builders: Code[] } {
   const text = linesOf(code).join("\n");
   const withRows = kernels.filter((kernel) => longestOf(kernel) > 1);
+  const keyed = kernels.filter(({ name }) => text.includes(`READ_${name}`));
   const packs = [16, 32].filter((bits) => text.includes(`PACK_${bits}`));
   const fill = (kernel: Kernel) => {
     const { name, forms, tokens, laneBytes } = kernel;
@@ -102,6 +122,11 @@ export function tablesOf(kernels: readonly Kernel[], code: Code): { declarations
         `const STARTS_${kernel.name} = memory.data(8 * ${rowsOf(kernel)});`,
         `const ROWS_${kernel.name} = memory.data(16 * ${rowsOf(kernel)} * ${columnsOf(kernel).length}, 16); // ${columnsOf(kernel).join(", ")}`,
       ]),
+      keyed.map((kernel) =>
+        ["READ", "WRITTEN"].map(
+          (size) => `const ${size}_${kernel.name} = memory.data(${2 ** keyBitsOf(kernel)});`,
+        ),
+      ),
       packs.map((bits) => `const PACK_${bits} = memory.data(16 * 256, 16);`),
       packs.includes(32) && "const EXTRA_BYTES = memory.data(256);",
     ],
@@ -112,6 +137,7 @@ export function tablesOf(kernels: readonly Kernel[], code: Code): { declarations
         "export function buildTables(): void",
         kernels.length > 1 && leads,
         withRows.map(fill),
+        keyed.map(fillSizes),
         packs.map((bits) => `fillPack(PACK_${bits}, ${bits / 8});`),
         packs.includes(32) &&
           "for (let key = 0; key < 256; key++) store<u8>(EXTRA_BYTES + key, popcnt(key) + popcnt(key & 0xaa));",

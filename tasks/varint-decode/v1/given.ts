@@ -12,6 +12,8 @@ const OUT: usize = 1888;
 const KEYS_TwoThreeFour = memory.data(4096);
 const STARTS_TwoThreeFour = memory.data(8 * 256);
 const ROWS_TwoThreeFour = memory.data(16 * 256 * 3, 16); // order, low, span
+const READ_TwoThreeFour = memory.data(4096);
+const WRITTEN_TwoThreeFour = memory.data(4096);
 
 export function run(_window: usize, _out: usize, left: i32): i32 {
   const front = v128.load(WINDOW);
@@ -29,54 +31,81 @@ export function run(_window: usize, _out: usize, left: i32): i32 {
     v128.store(OUT + 112, i32x4.extend_high_i16x8_u(i16x8.extend_high_i8x16_u(back)));
     return min(run, left) * (1 | (4 << 8));
   }
-  return convertTwoThreeFour(left);
+  return convertTwoThreeFour(left, high);
 }
 
 // Direct bytes and Two, Three, Four: 4 tokens a vector, in lanes of 32 bits.
 @inline
-function convertTwoThreeFour(left: i32): i32 {
+function convertTwoThreeFour(left: i32, high: u32): i32 {
   const x00800080 = v128.load32_splat(memory.data<u32>([0x800080]));
   const x40000001 = v128.load32_splat(memory.data<u32>([0x40000001]));
+  const marks = u64(high) | (u64(i8x16.bitmask(v128.load(WINDOW + 32))) << 32);
   let taken = 0;
   let written = 0;
   /* Vector 1 */ {
-    const bytes = v128.load(taken, WINDOW);
-    const row: i32 = load<u8>(i8x16.bitmask(bytes) & 4095, KEYS_TwoThreeFour);
+    const key = i32(marks >> taken) & 4095;
+    const row: i32 = load<u8>(key, KEYS_TwoThreeFour);
     const order = v128.load(row << 4, ROWS_TwoThreeFour + 0);
-    const low = v128.load(row << 4, ROWS_TwoThreeFour + 4096);
-    let digits = i8x16.sub(i8x16.swizzle(bytes, order), low);
-    const outside = i8x16.sub_sat_u(digits, v128.load(row << 4, ROWS_TwoThreeFour + 8192));
-    const indices = i32x4.dot_i16x8_s(i16x8.sub(digits, i16x8.mul(i16x8.shr_u(digits, 8), x00800080)), x40000001);
-    const values = indices;
-    const faults = outside;
+    const digits = i8x16.sub(i8x16.swizzle(v128.load(taken, WINDOW), order), v128.load(row << 4, ROWS_TwoThreeFour + 4096));
+    const values = i32x4.dot_i16x8_s(i16x8.sub(digits, i16x8.mul(i16x8.shr_u(digits, 8), x00800080)), x40000001);
     v128.store(written, values, OUT);
-    const end = taken + i32(load<u8>(row << 3, STARTS_TwoThreeFour + 4));
-    if (i32(v128.any_true(faults)) | i32(end > left)) {
+    const end = taken + i32(load<u8>(key, READ_TwoThreeFour));
+    if (end > left) {
+      const faults = i8x16.sub_sat_u(digits, v128.load(row << 4, ROWS_TwoThreeFour + 8192));
       const count = ctz(i8x16.bitmask(i8x16.ne(faults, i8x16.splat(0))) | i8x16.bitmask(i8x16.ge_s(order, i8x16.splat(i8(left - taken))))) >> 2;
       if (count == 0) return oneToken(WINDOW, OUT, left);
       return (taken + i32(load<u8>((row << 3) + count, STARTS_TwoThreeFour))) | ((written + 4 * count) << 8);
     }
     taken = end;
-    written += 16;
+    written += i32(load<u8>(key, WRITTEN_TwoThreeFour));
   }
   /* Vector 2 */ {
-    const bytes = v128.load(taken, WINDOW);
-    const row: i32 = load<u8>(i8x16.bitmask(bytes) & 4095, KEYS_TwoThreeFour);
+    const key = i32(marks >> taken) & 4095;
+    const row: i32 = load<u8>(key, KEYS_TwoThreeFour);
     const order = v128.load(row << 4, ROWS_TwoThreeFour + 0);
-    const low = v128.load(row << 4, ROWS_TwoThreeFour + 4096);
-    let digits = i8x16.sub(i8x16.swizzle(bytes, order), low);
-    const outside = i8x16.sub_sat_u(digits, v128.load(row << 4, ROWS_TwoThreeFour + 8192));
-    const indices = i32x4.dot_i16x8_s(i16x8.sub(digits, i16x8.mul(i16x8.shr_u(digits, 8), x00800080)), x40000001);
-    const values = indices;
-    const faults = outside;
+    const digits = i8x16.sub(i8x16.swizzle(v128.load(taken, WINDOW), order), v128.load(row << 4, ROWS_TwoThreeFour + 4096));
+    const values = i32x4.dot_i16x8_s(i16x8.sub(digits, i16x8.mul(i16x8.shr_u(digits, 8), x00800080)), x40000001);
     v128.store(written, values, OUT);
-    const end = taken + i32(load<u8>(row << 3, STARTS_TwoThreeFour + 4));
-    if (i32(v128.any_true(faults)) | i32(end > left)) {
+    const end = taken + i32(load<u8>(key, READ_TwoThreeFour));
+    if (end > left) {
+      const faults = i8x16.sub_sat_u(digits, v128.load(row << 4, ROWS_TwoThreeFour + 8192));
       const count = ctz(i8x16.bitmask(i8x16.ne(faults, i8x16.splat(0))) | i8x16.bitmask(i8x16.ge_s(order, i8x16.splat(i8(left - taken))))) >> 2;
       return (taken + i32(load<u8>((row << 3) + count, STARTS_TwoThreeFour))) | ((written + 4 * count) << 8);
     }
     taken = end;
-    written += 16;
+    written += i32(load<u8>(key, WRITTEN_TwoThreeFour));
+  }
+  /* Vector 3 */ {
+    const key = i32(marks >> taken) & 4095;
+    const row: i32 = load<u8>(key, KEYS_TwoThreeFour);
+    const order = v128.load(row << 4, ROWS_TwoThreeFour + 0);
+    const digits = i8x16.sub(i8x16.swizzle(v128.load(taken, WINDOW), order), v128.load(row << 4, ROWS_TwoThreeFour + 4096));
+    const values = i32x4.dot_i16x8_s(i16x8.sub(digits, i16x8.mul(i16x8.shr_u(digits, 8), x00800080)), x40000001);
+    v128.store(written, values, OUT);
+    const end = taken + i32(load<u8>(key, READ_TwoThreeFour));
+    if (end > left) {
+      const faults = i8x16.sub_sat_u(digits, v128.load(row << 4, ROWS_TwoThreeFour + 8192));
+      const count = ctz(i8x16.bitmask(i8x16.ne(faults, i8x16.splat(0))) | i8x16.bitmask(i8x16.ge_s(order, i8x16.splat(i8(left - taken))))) >> 2;
+      return (taken + i32(load<u8>((row << 3) + count, STARTS_TwoThreeFour))) | ((written + 4 * count) << 8);
+    }
+    taken = end;
+    written += i32(load<u8>(key, WRITTEN_TwoThreeFour));
+  }
+  /* Vector 4 */ {
+    const key = i32(marks >> taken) & 4095;
+    const row: i32 = load<u8>(key, KEYS_TwoThreeFour);
+    const order = v128.load(row << 4, ROWS_TwoThreeFour + 0);
+    const digits = i8x16.sub(i8x16.swizzle(v128.load(taken, WINDOW), order), v128.load(row << 4, ROWS_TwoThreeFour + 4096));
+    const values = i32x4.dot_i16x8_s(i16x8.sub(digits, i16x8.mul(i16x8.shr_u(digits, 8), x00800080)), x40000001);
+    v128.store(written, values, OUT);
+    const end = taken + i32(load<u8>(key, READ_TwoThreeFour));
+    if (end > left) {
+      const faults = i8x16.sub_sat_u(digits, v128.load(row << 4, ROWS_TwoThreeFour + 8192));
+      const count = ctz(i8x16.bitmask(i8x16.ne(faults, i8x16.splat(0))) | i8x16.bitmask(i8x16.ge_s(order, i8x16.splat(i8(left - taken))))) >> 2;
+      return (taken + i32(load<u8>((row << 3) + count, STARTS_TwoThreeFour))) | ((written + 4 * count) << 8);
+    }
+    taken = end;
+    written += i32(load<u8>(key, WRITTEN_TwoThreeFour));
   }
   return taken | (written << 8);
 }
@@ -170,4 +199,15 @@ export function buildTables(): void {
     0x03, 0x07, 0x03, 0x80020100, 0x8080, 0x7f7f7f, 0x00, 0x00,
     0x04, 0x0f, 0x07, 0x3020100, 0x808080, 0x7f7f7f7f, 0x00, 0x00,
   ]), 4, 4, 4, 3, 12, KEYS_TwoThreeFour, STARTS_TwoThreeFour, ROWS_TwoThreeFour);
+  for (let key = 0; key < 4096; key++) {
+    let read = 0;
+    let count = 0;
+    for (; count < 4; count++) {
+      const length = 1 + ctz(~(key >> read));
+      if (length > 4 || read + length > 12) break;
+      read += length;
+    }
+    store<u8>(READ_TwoThreeFour + key, count > 0 ? read : 0x80);
+    store<u8>(WRITTEN_TwoThreeFour + key, 4 * count);
+  }
 }
