@@ -60,7 +60,8 @@ export function describeCostTable({ cost }: Rules, withSteps = true): string {
       wait && [
         `- A string task's next step **waits** for this one's result. So the heaviest chain of instructions that ends in the result, each`,
         `  an operand of the next, adds ${wait} times its weights. Locals, globals, blocks and calls pass a value on for nothing, and a load`,
-        "  of scratch or output follows all earlier stores. A branch's condition is on no chain, since it is guessed; a `select`'s is.",
+        "  of scratch or output follows all earlier stores. A `select` follows its condition. A branch is guessed, so nothing follows its",
+        "  condition unless it is charged a flip. Then the result and all later instructions do.",
       ],
   ]
     .flat()

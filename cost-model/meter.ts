@@ -130,6 +130,11 @@ export class Meter {
       return asm`${row.get} ${row.get} i64.load ${offset} ${by} i64.add i64.store ${offset}`;
     };
 
+    const chains =
+      this.window && this.#links.size > 0
+        ? new ChainFinder(builder, this.program, this.window, this.#links)
+        : undefined;
+
     const targets = new Map<Instruction, number>();
     for (const branch of this.#flipCounters.keys()) {
       if (branch.op.name === "br_table") targets.set(branch, addTargetTable(builder, branch));
@@ -143,15 +148,18 @@ export class Meter {
         i32.const 0 i32.load ${lastAt + MEMORY.way} ${last.tee} i32.ne if
           i32.const 0 ${way.get} i32.store ${lastAt + MEMORY.way} ${code}
         end`;
-      if (!learnsStreaks(this.#rules, branch))
-        return onFlip(count(counter, scope, asm`${hasRun} i64.extend_i32_u`));
+      const chargeIf = (holds: Code): Code => [
+        count(counter, scope, asm`${holds} i64.extend_i32_u`),
+        chains ? asm`${holds} if ${chains.noteFlip(branch)} end` : [],
+      ];
+      if (!learnsStreaks(this.#rules, branch)) return onFlip(chargeIf(hasRun));
       const streak = asm`i32.const 0 i32.load ${lastAt + MEMORY.streak}`;
       const [lastWay, lastStreaksAt] = [asm`${last.get} i32.const 2 i32.shl`, lastAt + MEMORY.lastStreaks];
       // Before the first run the way is 0, which names the streak itself, so that run is no flip.
-      const isNews = asm`${streak} ${lastWay} i32.load ${lastStreaksAt} i32.ne i64.extend_i32_u`;
+      const isNews = asm`${streak} ${lastWay} i32.load ${lastStreaksAt} i32.ne`;
       return asm`
         ${onFlip(asm`
-          ${count(counter, scope, isNews)}
+          ${chargeIf(isNews)}
           ${lastWay} ${streak} i32.store ${lastStreaksAt}
           i32.const 0 i32.const 0 i32.store ${lastAt + MEMORY.streak}`)}
         i32.const 0 ${streak} i32.const 1 i32.add i32.store ${lastAt + MEMORY.streak}`;
@@ -180,10 +188,6 @@ export class Meter {
       ];
     };
 
-    const chains =
-      this.window && this.#links.size > 0
-        ? new ChainFinder(builder, this.program, this.window, this.#links)
-        : undefined;
     const countWaits = (scope: Scope): Code => {
       const at = scope.temporary("counter", "i32");
       const countLink = (offset: Code) => asm`
@@ -202,10 +206,10 @@ export class Meter {
         return [
           this.#entries.has(instruction) ? [currentRow.get, rowIn(scope).set] : [],
           segment === undefined ? [] : count(segment, scope),
-          flips === undefined ? [] : countFlip(instruction, flips, scope),
-          countStall(instruction, scope),
           chains && instruction === this.#start ? chains.forget() : [],
           chains?.before(instruction, scope) ?? [],
+          flips === undefined ? [] : countFlip(instruction, flips, scope),
+          countStall(instruction, scope),
           subnormals === undefined
             ? []
             : noteSubnormals(instruction, scope, (isSlow) =>

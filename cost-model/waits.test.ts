@@ -55,9 +55,27 @@ test.each([
   expect((await waitsOf(body)).map(({ instruction }) => instruction.op.name).join(" ")).toBe(opcodes);
 });
 
+test.each([
+  ["an if", `(if (i32.popcnt ${BYTE}) (then))`, 2],
+  ["a br_table", `(block (block (br_table 0 1 (i32.popcnt ${BYTE}))))`, 4],
+])("where %s is charged a flip, all that comes later waits for its condition", async (_, branch, flips) => {
+  const countsOf = async (result) =>
+    (await waitsOf(branch + result, [0, 1, 0, 1, 0])).map(({ instruction, counts }) => [
+      instruction.op.name,
+      ...counts,
+    ]);
+  const condition = [
+    ["i32.load8_u", flips],
+    ["i32.popcnt", flips],
+  ];
+  expect(await countsOf("(i32.const 1)")).toEqual(condition);
+  expect(await countsOf("(i32.eqz (i32.const 0))")).toEqual([...condition, ["i32.eqz", 5]]);
+});
+
 test("each turn of a loop is a link", async () => {
   const turn = "(br_if 0 (i32.lt_u (local.tee $a (i32.add (local.get $a) (i32.const 1))) (i32.const 5)))";
-  expect((await waitsOf(`(loop ${turn}) (local.get $a)`)).map(({ counts }) => counts)).toEqual([[5]]);
+  // The last turn's flip adds its comparison.
+  expect((await waitsOf(`(loop ${turn}) (local.get $a)`)).map(({ counts }) => counts)).toEqual([[5], [1]]);
 });
 
 test("nothing is left from the step before", async () => {
@@ -104,7 +122,8 @@ test("no way of passing a value on hides its chain", async () => {
       ? leaf
       : fc.tuple(fc.constantFrom(...ways), tree(depth - 1), tree(depth - 1)).map(([way, a, b]) => way(a, b));
   const property = fc.asyncProperty(tree(4), async ([code, lengthAt]) => {
-    const waits = await waitsOf(code, [0, 1]);
+    // A branch's first run is no flip.
+    const waits = [...(await waitsOf(code, [0])), ...(await waitsOf(code, [1]))];
     const total = waits.reduce((sum, { price, counts }) => sum + price * counts[0], 0);
     expect(total).toBe(RULES_2.cost.wait * (lengthAt(0) + lengthAt(1)));
   });

@@ -30,7 +30,8 @@ const write = (slot: number, node: Code): Code => asm`i32.const 0 ${node} i32.st
 const NO_NODE = asm`i32.const 0`;
 
 /**
- * Finds the longest chain of instructions, each feeding the next, that ends in a step's result.
+ * Finds the longest chain of instructions, each feeding the next, that ends in a step's result. A branch is guessed, and
+ * feeds nothing unless it flips. Then its condition feeds all that follows.
  *
  * Every value of the program has a slot that holds its node. No function recurses, so each slot has a fixed address. Node 0
  * is the empty chain. Values cross an edge in the `carried` slots: all that leave by one write them, and the instruction
@@ -39,9 +40,12 @@ const NO_NODE = asm`i32.const 0`;
 export class ChainFinder {
   readonly #before = new Map<Instruction, (scope: Scope) => Code>();
   readonly #slots = new Map<Operand | string, number>();
+  readonly #conditions = new Map<Instruction, number>();
   readonly #slotsAt: number;
   readonly #nodesAt: number;
   readonly #newest: Variable;
+  /** The longest chain among the conditions that have flipped. */
+  readonly #flipped: Variable;
   readonly #longer: number;
   readonly #extend: number;
 
@@ -54,6 +58,7 @@ export class ChainFinder {
     const lastNode = NODE_BYTES * program.rules.limits.fuel;
     this.#nodesAt = builder.reserve(lastNode + NODE_BYTES);
     this.#newest = builder.addGlobal("i32");
+    this.#flipped = builder.addGlobal("i32");
     this.#longer = this.#addLonger(builder);
     this.#extend = this.#addExtend(builder, lastNode);
     this.#slotsAt = builder.reserve(0);
@@ -71,18 +76,29 @@ export class ChainFinder {
       ...globals.map((_, index) => `global ${index}`),
       ...functions[entry].type.params.map((_, index) => `carried ${index}`),
     ];
-    return [NO_NODE, this.#newest.set, names.map((name) => write(this.#slot(name), NO_NODE))];
+    return [
+      NO_NODE,
+      this.#newest.tee,
+      this.#flipped.set,
+      names.map((name) => write(this.#slot(name), NO_NODE)),
+    ];
   }
 
   before(instruction: Instruction, scope: Scope): Code {
     return this.#before.get(instruction)?.(scope) ?? [];
   }
 
+  /** Goes after `before`, where the branch flips. */
+  noteFlip(branch: Instruction): Code {
+    const condition = read(this.#conditions.get(branch) as number);
+    return asm`${condition} ${this.#flipped.get} call ${this.#longer} ${this.#flipped.set}`;
+  }
+
   /** Goes after a step. `count` is given code that leaves the offset of a counter, for each link of the chain. */
   walk(scope: Scope, count: (counterOffset: Code) => Code): Code {
     const node = scope.temporary("node", "i32");
     return asm`
-      ${read(this.#slot("carried 0"))} ${node.tee} if loop
+      ${read(this.#slot("carried 0"))} ${this.#flipped.get} call ${this.#longer} ${node.tee} if loop
         ${count(asm`${node.get} i32.load ${this.#nodesAt + NODE.counter}`)}
         ${node.get} i32.load ${this.#nodesAt + NODE.before} ${node.tee} br_if 0
       end end`;
@@ -108,6 +124,7 @@ export class ChainFinder {
     return builder.addFunction(
       scope,
       asm`
+      ${before} ${this.#flipped.get} call ${this.#longer} ${scope.params[0].set}
       ${node} i32.const ${NODE_BYTES} i32.add ${node} ${node} i32.const ${lastNode} i32.lt_u select ${set}
       ${node} ${before} i32.load ${at + NODE.length} ${weight} i32.add i32.store ${at + NODE.length}
       ${node} ${before} i32.store ${at + NODE.before}
@@ -130,11 +147,12 @@ export class ChainFinder {
       const [taken, made] = [operands, results].map((values) =>
         (values.get(instruction) ?? []).map((value) => this.#slot(value)),
       );
+      this.#conditions.set(instruction, taken[taken.length - 1]);
       const first = arriving;
       let own: (scope: Scope) => Code;
       arriving = [];
       if (handsOn(instruction)) {
-        // A branch's condition goes along as a last value, which nothing reads: the branch is guessed.
+        // A branch's condition goes along as a last value, which nothing reads.
         const leaving = taken.map((slot, n) => write(carried(n), read(slot)));
         arriving = made.map((slot, n) => write(slot, read(carried(n))));
         own = () => leaving;

@@ -138,6 +138,9 @@ async function stepCosts(rules: Rules): Promise<Record<string, number | null>> {
   const waits = rules.cost.wait && {
     "a wait for a load": await waitFor("(i32.eqz (i32.load8_u (local.get 0)))"),
     "no wait for a branch": await waitFor("(if (i32.load8_u (local.get 0)) (then)) (i32.const 0)"),
+    "a wait for a flip": await waitFor(
+      "(loop (br_if 0 (i32.lt_u (local.tee 2 (i32.add (local.get 2) (i32.const 1))) (i32.const 4)))) (i32.const 0)",
+    ),
     "a wait through scratch": await waitFor(
       "(i32.store (i32.const 8) (i32.clz (local.get 2))) (i32.load (i32.const 0))",
     ),

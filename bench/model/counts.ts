@@ -65,7 +65,7 @@ export async function screenedCounts(task: Task, name: string, module: Uint8Arra
   const folder = defaultCacheFolder();
   const cache = new Cache(folder, "timed");
   const key = JSON.stringify([
-    "counts 2",
+    "counts 3",
     task.id,
     sha256(module),
     task.definition.kind === "string" && RULES_2.cost.groups,
