@@ -69,12 +69,14 @@ function scan(mechanisms: readonly Mechanism[]): Code {
       times(4, (quarter) => `const ${name}_${quarter} = ${inQuarter(value, quarter)};`),
     );
 
+  const declared = new Set<string>();
   const declare = (name: string): Code => {
+    const twin = [...declared].find((other) => masks[other] === masks[name]);
+    if (twin && twin !== name) return `const ${name} = ${twin};`;
     const quarters = times(4, (quarter) => inQuarter(masks[name], quarter));
     if (quarters[0].length < 28) return `const ${name} = join(${quarters.join(", ")});`;
     return [`const ${name} = join(`, quarters.map((test) => `  ${test},`), ");"];
   };
-  const declared = new Set<string>();
   const sections = mechanisms.map(({ title, masks: code }, index) => {
     const fresh = Object.keys(masks).filter((name) => uses(code, name) && !declared.has(name));
     const lines = linesOf(code).map((line) =>
