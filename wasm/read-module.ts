@@ -260,6 +260,6 @@ function findEntry(exports: readonly Export[]): number {
   const found = functions.slice(0, 8).map((entry) => quoted(entry.name));
   throw unsupported(
     `The module exports no function "run" (found: ${found.join(", ") || "none"}). ` +
-      "Export the function that solves the task under that name.",
+      "Export the function that solves the task under that name, as its signature shows, with no Markdown fence around the source.",
   );
 }

@@ -63,7 +63,11 @@ function explain(status: number | null, messages: string): Build {
   if (status !== 1)
     return failed("solution.rs: error: the compiler crashed or ran out of memory on this file. Simplify it.");
   const advice = ADVICE.filter(([cause]) => cause.test(messages)).map(([, text]) => text);
-  const lines = messages.replaceAll(STANDARD_INPUT, "solution.rs").trim().split("\n");
+  const lines = messages
+    .replaceAll(STANDARD_INPUT, "solution.rs")
+    .replaceAll("unknown start of token: \\", "a backslash, or a word that may not stand in code")
+    .trim()
+    .split("\n");
   return failed(
     [
       ...lines.filter((line) => !/^(error: aborting|For more info|Some errors have)/.test(line)),

@@ -7,7 +7,7 @@ const TYPES = { u32: "u32", i32: "i32", f32: "f32", input: "*const u8", output: 
 export const rust: LanguageSupport = {
   title: "Rust",
   extension: ".rs",
-  note: "is built by rustc with full optimisation and SIMD, as one file with `core` alone (see `core::arch::wasm32`). A panic is a trap.",
+  note: "is built by rustc with full optimisation and SIMD, as one file with `core` alone (see `core::arch::wasm32`). A panic is a trap. Name nothing `path`, `env`, `link`, `feature` or `include`.",
   grammar: "rust",
   hasPlainStart: true,
   secondsToCompile: 0.5,

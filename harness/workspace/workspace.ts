@@ -59,7 +59,7 @@ function plainStart(task: Task, wanted?: TextLanguage): { language: TextLanguage
     return { language, start: "plain" };
   throw new UsageError(
     `${task.id} has no ${plainFile(language)} to start from. Use --lang ${main} or --lang wat. ` +
-      `You can then replace the solution with a solution${EXTENSIONS[language]} of your own.`,
+      `You can still grade a solution${EXTENSIONS[language]} of your own: in a workspace, replace the solution with it.`,
   );
 }
 
