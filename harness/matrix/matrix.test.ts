@@ -79,6 +79,7 @@ agents:
     ["tasks: [color-hex]\nagents:\n  - { agent: basic, model: m, topP: 2 }", /line 3: "topP" is wrong/],
     ["tasks: [color-hex]\nseed: 0\nagents: [{ agent: codex, model: m }]", /line 3: .*takes no --seed/],
     ["protocol: suite@2\nagents: [command]", /line 1: suite@2 draws its tasks from a seed/],
+    ["protocol: quick@1\nseed: SEED\nagents: [command]", /line 2: .*placeholder/],
     ["protocol: suite@2\nseed: pilot-7\nagents: [command]", /line 2: .*"pilot" are public/],
     ["protocol: quick@1\nseed: train\nagents: [command]", /line 2: .*Models train on/],
     ["protocol: quick@1\nseed: a b\nagents: [command]", /line 2: .*Use 1 to 62 letters/],
