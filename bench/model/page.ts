@@ -77,7 +77,7 @@ export function tablesOf(points: readonly Point[], trials: readonly Trial[]): Re
       ]),
     ),
     terms: table(
-      ["Change", "Error", "Taken"],
+      ["Change", "Error", "The fit takes it"],
       trials.map(({ change, error, isTaken }) => [change, error.toFixed(3), isTaken ? "yes" : "no"]),
     ),
   };
