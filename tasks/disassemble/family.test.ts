@@ -34,9 +34,9 @@ describe("version 1", () => {
   });
 
   test.each([
-    ["small", "4cab3448d2efaddc4e5014c6d1f9aa9f00aff17aae80db830e31524e956f0d9a"],
-    ["medium", "089c42929f69311b06852f9f6b1dacd0378f1d75498f1bdc755bdbca8c77ccb4"],
-    ["large", "667a849c30311119beaa71a17240bee5d56a7008ec839af28d9c75e01ac80d35"],
+    ["small", "943fb90d0f0cc94cc9252537ad145fd9c730a483068ead52f784a4aeea546b6c"],
+    ["medium", "bc94059f75c34bad94863f6a2a532a9926c46ee96e5c0e8af0df89c178684556"],
+    ["large", "7c8c85a48bbfebb18c841626c331427ed206c8ba656a281bdd14f4c1010874ab"],
   ])("pins the digest of %s:golden", async (size, digest) => {
     expect((await make(size)).digest).toBe(digest);
   });

@@ -46,14 +46,14 @@ describe("version 1", () => {
   test("draws the same texts", () => {
     const draws = SIZES.flatMap((size) => times(8, (seed) => family.draw(size, seededRandom(seed))));
     expect(sha256(canonicalJson(draws))).toBe(
-      "7a7287abeda2970eb2a85811d9388cb59f56887c688582eef2a80a981e9854ee",
+      "e3c0ff76e170805df7074cc6ba1fb2130a0b60bf5856bfcae9dde7c8c5207680",
     );
   });
 
   test.each([
-    ["small", "62fcedcbb6d482010361931dcadc04ebafcd37cf2f271400d06a7671dc731e9c"],
-    ["medium", "37ed5953aeb34ac9594568c9dce88387c6fe65e61b3c9dc2ba656c0963431ee8"],
-    ["large", "4e1a922278b2a8da1759253fae814e0c3c31bde9fd7f2dbb25786cf14ee6ce5a"],
+    ["small", "de1e66bed8942d858aed1e8ce006f161848c68ce9e4748afc4e3f2ad322ca6c8"],
+    ["medium", "42cddc1efb4eebba773566988d48398593b6a89cef87a44aa68b9e4d8b212f60"],
+    ["large", "188d990479ab1d3bd2563be7e3ebebb22a237c7cbcdcafa41747f3ba00f84c39"],
   ])("pins the digest of %s:golden", async (size, digest) => {
     expect((await grader.instances.make(golden(size))).digest).toBe(digest);
   });

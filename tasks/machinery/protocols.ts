@@ -100,7 +100,8 @@ export function faultOfSeed({ repeats }: Protocol, seed: string): string | undef
     return `Use 1 to ${63 - String(repeats).length} letters, digits, dots and hyphens.`;
   if (seed.startsWith("pilot"))
     return 'Solutions to draws whose seeds start with "pilot" are public. Take another.';
-  if (seed === "SEED") return "That is the manual's placeholder, which everyone knows. Take a seed of your own.";
+  if (seed === "SEED")
+    return "That is the manual's placeholder, which everyone knows. Take a seed of your own.";
   if (isTrainingSeed(seed)) return 'Models train on draws whose seeds start with "train". Take another.';
 }
 

@@ -46,9 +46,9 @@ describe("version 1", () => {
   });
 
   test.each([
-    ["small", "7f378ddeffc1a3641c4098b9fd87fe377575870a274691419d94cfb9272d423e"],
-    ["medium", "26c05315a4e365b31b8717d42ee15e8e0656d6957cafd4406836ddd33b5b300b"],
-    ["large", "d693542dfe194f893aceea209f04dbd281b30024cf8595bbccce5ee8c328bd65"],
+    ["small", "c785aeb0ef68d27f04438bf6fe92f78e3b0c9cb4504150e9c14b90b63eaee738"],
+    ["medium", "b118c8ec8555f01476f313a5dd40c8b471cbce6afcea79d5f8bcbf8ef91134fd"],
+    ["large", "652700d3603ab83cd7acc9b35403ed2329d12a88edfcc419271964750135136a"],
   ])("pins the digest of %s:golden", async (size, digest) => {
     expect((await make(size)).digest).toBe(digest);
   });

@@ -16,14 +16,14 @@ describe("version 1", () => {
   test("draws the same texts", () => {
     const draws = SIZES.flatMap((size) => times(8, (seed) => family.draw(size, seededRandom(seed))));
     expect(sha256(canonicalJson(draws))).toBe(
-      "d9472426c10d5e316d8baf1fe906ca0ac59987008477545f7cf65f76a76416f0",
+      "7421faa24b71b5322097d10b3ad7bc6c3d96ceceda3667a0520457203bc16bf9",
     );
   });
 
   test.each([
-    ["small", "7d33fde49c2a661fe64cd7aa88b085cb92b07862b0d22a44ba30d080e0fc9496"],
-    ["medium", "7522bfac268fac4eff31afe2a45f9a5a633a89b651e4763e8b061d0ba7fce02b"],
-    ["large", "1e1fbca5ca59e01abcee5113795dab4ca3996f2f54127446c225f091e345968e"],
+    ["small", "5daa88188f5ed73449816e0c7d09acbc3d7810c813c9aba488eb1da9722a7577"],
+    ["medium", "9b5e135cd2a6b714e26bb029d38c1a96646dfdf4dc94178b1a41cd50840cba4e"],
+    ["large", "429565725917f8a885d44d16b237785986b71545cc7e7e04943d03e8ca394032"],
   ])("pins the digest of %s:golden", async (size, digest) => {
     expect((await make(size, "golden")).digest).toBe(digest);
   });

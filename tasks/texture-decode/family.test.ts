@@ -51,14 +51,14 @@ describe("version 1", () => {
   test("draws the same texts", () => {
     const draws = SIZES.flatMap((size) => times(8, (seed) => family.draw(size, seededRandom(seed))));
     expect(sha256(canonicalJson(draws))).toBe(
-      "ccd244bfb5b7045974f68855d8dfb4bd80092f1cee07ea9e2530d97ad5b81019",
+      "7ce08c247312ecc11b88baa7e4578fcefbdce9ba7a3e84a4c6f48ad3f61e8dbd",
     );
   });
 
   test.each([
-    ["small", "golden", "490892f05afe307d6216a47f58290c3d0a3d3bd0b3dcfba598c8d9a6364548f4"],
-    ["medium", "golden", "dcdba2e91b2b4cb649aa2fee9eef263f923ad428ef761b0ec8c963279120239b"],
-    ["large", "golden", "053134140ba61cca3308a5b4a1956ce89f38a9f161d3cb89f8f14ed2e389f123"],
+    ["small", "golden", "fe939d060994d8aeeaaf14660d6da7fe43b48f056d4b0c9a6ffc1c0e891c2e0a"],
+    ["medium", "golden", "3aeba03b3e91c94c7329e82495cad66c786d787a523e25d2628168135f4d9916"],
+    ["large", "golden", "04983742fe8542f5dda971774a0cfc4d2a723edd09d2849c13ccbdb323f59cb4"],
   ])("pins the digest of %s:%s", { timeout: 120_000 }, async (size, seed, digest) => {
     expect((await make(size, seed)).digest).toBe(digest);
   });

@@ -44,9 +44,9 @@ describe("version 1", () => {
   });
 
   test.each([
-    ["small", "a", "131c8403fc2fcdcb720fdf35090505ba0ed3a174ef3cd50f8f70cef9e14a3454"],
-    ["medium", "golden", "db630db1337011a84bfa84a0e6acff353b24d94da652f7c0e12bd8c330bfdc69"],
-    ["large", "golden", "a1f42c8082b1279420bb723aec4c05f5485452ced0ccc8b8ae150354a0fda4cc"],
+    ["small", "a", "4102c56f68bf4d1df629169e0a97f3ba85de076d4fb44b89f63f791a41ca5b8a"],
+    ["medium", "golden", "2cef343c8ac9bdb3a3a078c0c08eca76a4f54daee79f02b8ad5c15b140a2d748"],
+    ["large", "golden", "2f85190ac15192eead93d738c78de4a274066db89194b7ab4cd18721bafc4a67"],
   ])("pins the digest of %s:%s", async (size, seed, digest) => {
     expect((await make(size, seed)).digest).toBe(digest);
   });
