@@ -5,7 +5,6 @@ import { budgetOf, type StepProblem, type TokenSpec } from "../../../verifiers/p
 import { checkSpec, proveParts, proveStep } from "../../../verifiers/prover/prover.js";
 import { partsOf } from "../../../verifiers/prover/step-parts.js";
 import { Ways } from "../../../verifiers/prover/ways.js";
-import { stepAbi } from "../../../verifiers/strings/abi.js";
 import { batchOf, type InputString } from "../../../verifiers/strings/batch.js";
 import { formatInput, type Notation, parseInput, readInput } from "../../../verifiers/strings/notation.js";
 import { OneStringJudge } from "../../../verifiers/strings/one-string.js";
@@ -60,7 +59,7 @@ export class StringVerifier implements TaskVerifier {
     const { screen, workload } = this.prepare();
     const checks = [this.#readAll(named), screen];
 
-    const meter = new Meter(program, definition.classes.length, stepAbi(program.rules).memory.input);
+    const meter = new Meter(program, definition.classes.length, this.materials.abi.memory.input);
     const driver = new StepDriver(program, [...checks, workload], meter.attach);
     for (const reading of checks) {
       const drive = driver.drive(reading);
@@ -102,7 +101,7 @@ export class StringVerifier implements TaskVerifier {
 
   attempt(program: Program, input: string): Attempt {
     const string = parseInput(this.#notation, input);
-    const meter = new Meter(program, 1, stepAbi(program.rules).memory.input);
+    const meter = new Meter(program, 1, this.materials.abi.memory.input);
     const judge = new OneStringJudge(this.#reader, program, meter.attach);
     const { wrongAt, steps, ...answers } = judge.rule(string);
     const cost =
