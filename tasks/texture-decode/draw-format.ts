@@ -130,6 +130,9 @@ export function drawFormat(drawing: Drawing, plan: Plan): Format {
       ...colours.map((one, n) => [one, alphas[n]]),
     ]);
     const shares = drawShares(drawing, recipes.length);
+    // Two modes do not even each other out, so the dearer one must not also be the commoner.
+    const dearer = recipes.findIndex(([one]) => DEARER.includes(one));
+    if (recipes.length === 2 && shares[dearer] > 50) shares.reverse();
     return drawPrefixes(drawing, recipes.length, plan.longestPrefix).map((prefix, mode) => {
       const parts = drawParts(drawing, plan, recipes[mode], mode, BLOCK_BITS - prefix.length);
       return { prefix, share: shares[mode], parts, layout: drawLayout(drawing, parts, prefix.length) };
