@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { MachineError, UsageError } from "../../base/errors.js";
+import { UsageError } from "../../base/errors.js";
 import { sha256 } from "../../base/hash.js";
 import type { Compiler } from "../../compilers/compiler.js";
 import type { Rules } from "../../rules/rules.js";
@@ -23,6 +23,9 @@ import { namingOracle } from "./oracle-file.js";
 import type { Task } from "./task.js";
 import { meanCost } from "./verifier-for.js";
 
+/** The author's fault if the source is theirs, and the machine's if it was drawn. */
+export class SlowCompile extends UsageError {}
+
 interface Built {
   module: Uint8Array;
   toolchain: string;
@@ -37,7 +40,7 @@ export async function buildFile(
   const compilation = await compiler.compile(folder.source(file), rules);
   if (!("reason" in compilation)) return compilation;
   if (compilation.timedOut)
-    throw new MachineError(
+    throw new SlowCompile(
       `${file} did not compile in time. If the machine was stalled, try again.\n${compilation.reason}`,
     );
   throw new UsageError(`${file} does not compile. Mend it.\n${compilation.reason}`);

@@ -44,8 +44,9 @@ export async function makeInstance(
   onCompiling?.();
   const folder = new MemoryFolder(id, new Map());
   for (const [file, text] of Object.entries(texts)) folder.write(file, text);
-  const { freezeTask } = await import("../freeze.js");
+  const { freezeTask, SlowCompile } = await import("../freeze.js");
   const task = await freezeTask(folder, compiler).catch((error) => {
+    if (error instanceof SlowCompile) throw new MachineError(error.message);
     throw error instanceof UsageError ? faultyDraw(id, error.message) : error;
   });
   instances.put(key, serialize(folder.files));
