@@ -8,6 +8,7 @@ export const isStream = ({ stateBytes, cases }: BlockDefinition): boolean =>
 /**
  * With the last byte on top, the diagram of each bit of a stream is built on those of the bits before it. The state
  * that decides how all the text is read goes above that, or the diagrams would follow all its readings at once.
+ * With the first byte on top, no bit shares another's diagram, but each grows only with the states that the code goes through.
  */
 export function encodingsOf(definition: BlockDefinition): Encoding[] {
   const {
@@ -17,6 +18,5 @@ export function encodingsOf(definition: BlockDefinition): Encoding[] {
   } = definition;
   const forwards = Array.from({ length: inputBytes }, (_, byte) => byte);
   const backwards = [...new Set([...state, ...forwards.toReversed()])];
-  const orders = isStream(definition) ? [backwards] : [backwards, forwards];
-  return orders.map((order) => ({ order, delimiters, textStart: stateBytes }));
+  return [backwards, forwards].map((order) => ({ order, delimiters, textStart: stateBytes }));
 }
