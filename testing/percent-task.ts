@@ -18,6 +18,14 @@ export const answer = (consumed: number, written: number): string =>
 export const when = (condition: string, then: string): string => `(if ${condition} (then ${then}))`;
 export const INVALID = "(return (i32.const -1))";
 
+/** 1 on this window alone. */
+export const isWindow = (text: string): string =>
+  Array.from(
+    { length: 8 },
+    (_, n) =>
+      `(i64.eq (i64.load offset=${8 * n} (local.get $at)) (i64.const ${Buffer.from(text).readBigInt64LE(8 * n)}))`,
+  ).reduce((a, b) => `(i32.and ${a} ${b})`);
+
 const digit = (offset: number) => `(i32.sub ${byteAt(offset)} (i32.const 48))`;
 const noDigit = (offset: number) => `(i32.gt_u ${digit(offset)} (i32.const 9))`;
 

@@ -39,7 +39,7 @@ export function observeSymbolically(
   follows?: Call["follows"],
 ): Observation[] {
   if (windows.length === 0) return [];
-  const d = new LazyDiagrams(Math.ceil(Math.log2(windows.length)), BUDGET, storage);
+  const d = new LazyDiagrams(Math.ceil(Math.log2(windows.length)), BUDGET, storage, 1);
   const inputs = times(2 ** d.variables, (n) => Uint8Array.from(constant(n, d.variables)));
   const singled = inputs.map((input) =>
     all(

@@ -4,11 +4,14 @@ import { Blame } from "./symbolic/blame.js";
 import { type Bit, OverBudget } from "./symbolic/diagrams.js";
 import { Failure, NotModelled } from "./symbolic/failure.js";
 import { LazyDiagrams } from "./symbolic/lazy-diagrams.js";
+import { SLIDING_NODES } from "./symbolic/nodes.js";
 import { isRealCode } from "./ways.js";
 
 /** One way to go about a proof. All ways check the same rules, at different prices. */
 export interface Attempt<Input> {
   variables: number;
+  /** The variables of one unit of the input, if its diagrams are to slide. */
+  stride?: number;
   /** The part of the budget of steps that it may use. */
   share: number;
   /** It covers only some inputs, so it can refute but never prove. */
@@ -34,8 +37,10 @@ export function decide<Input>(
   const work: Work = { steps: 0, nodes: 0 };
   let blamed: Instruction | null = null;
 
-  for (const { variables, share, partial, isProbe, prepare } of attempts) {
-    const d = new LazyDiagrams(variables, { ...budget, steps: budget.steps * share }, storage);
+  const queue = [...attempts];
+  for (let attempt = queue.shift(); attempt; attempt = queue.shift()) {
+    const { variables, stride, share, partial, isProbe, prepare } = attempt;
+    const d = new LazyDiagrams(variables, { ...budget, steps: budget.steps * share }, storage, stride);
     d.poll = () => poll?.(Math.min((work.steps + d.steps) / budget.steps, 1));
     const blame = new Blame(d);
     try {
@@ -53,6 +58,9 @@ export function decide<Input>(
       }
       if (!(error instanceof OverBudget)) throw error;
       if (!isProbe && !partial) blamed ??= blame.heaviest();
+      // Diagrams that slide have room for fewer nodes than the higher tiers allow.
+      if (stride && error.resource === "nodes" && budget.nodes > SLIDING_NODES)
+        queue.unshift({ ...attempt, stride: undefined, share: d.stepsLeft / budget.steps });
     } finally {
       work.steps += d.steps;
       work.nodes = Math.max(work.nodes, d.nodeCount);

@@ -1,11 +1,19 @@
 import { expect, test } from "vitest";
-import { answer, byteAt, PERCENT_TOKEN, percentSpec, put, stepOf, when } from "../../testing/percent-task.js";
+import {
+  answer,
+  byteAt,
+  isWindow,
+  PERCENT_TOKEN,
+  percentSpec,
+  put,
+  stepOf,
+  when,
+} from "../../testing/percent-task.js";
 import { STEP_ABI } from "../../testing/rules-1.js";
 import { admitted } from "../../wasm/admit.js";
 import { OneStringJudge } from "../strings/one-string.js";
 import { SpecReader } from "../strings/spec-reader.js";
 import { decideStep } from "./step-proof.js";
-import { times } from "./symbolic/words.js";
 
 const spec = await percentSpec();
 const budget = { steps: 4_000_000, nodes: 2 ** 22 };
@@ -14,12 +22,6 @@ const vector = (n) => `(v128.load offset=${16 * n} (local.get $at))`;
 const store = (n, value) => `(v128.store offset=${16 * n} (local.get $out) ${value})`;
 const isPlain = (n) => `(i8x16.all_true (i8x16.gt_u ${vector(n)} (i8x16.splat (i32.const 37))))`;
 const both = (a, b) => `(i32.and ${a} ${b})`;
-const isWindow = (text) =>
-  times(
-    8,
-    (n) =>
-      `(i64.eq (i64.load offset=${8 * n} (local.get $at)) (i64.const ${Buffer.from(text).readBigInt64LE(8 * n)}))`,
-  ).reduce(both);
 const copy = (second = vector(1)) => store(0, vector(0)) + store(1, second) + answer(32, 32);
 const slipOn = (text) => copy(`(i8x16.add ${vector(1)} (i8x16.splat ${isWindow(text)}))`);
 

@@ -1,5 +1,5 @@
 import { admitted } from "../../wasm/admit.js";
-import { WINDOW_BYTES } from "../strings/abi.js";
+import { unitOf, WINDOW_BYTES } from "../strings/abi.js";
 import { type Attempt, decide } from "./attempts.js";
 import { failingString } from "./failing-string.js";
 import { checkByOffset } from "./offset-check.js";
@@ -102,6 +102,8 @@ export function decidePart(problem: StepProblem, part: StepPart, { strategies, p
     ({ method, direction, ...attempt }): Attempt<Uint8Array> => ({
       ...attempt,
       variables: variablesOf(problem.abi),
+      stride:
+        method === "walk" ? (variablesOf(problem.abi) / WINDOW_BYTES) * unitOf(problem.padding) : undefined,
       prepare(d, blame) {
         const { check, ...options } = METHODS[method];
         const window = new Window(d, problem, direction);

@@ -1,5 +1,13 @@
 import { expect, test } from "vitest";
-import { answer, isByte, PERCENT_TOKEN, percentSpec, stepOf, when } from "../../testing/percent-task.js";
+import {
+  answer,
+  isByte,
+  isWindow,
+  PERCENT_TOKEN,
+  percentSpec,
+  stepOf,
+  when,
+} from "../../testing/percent-task.js";
 import { STEP_ABI } from "../../testing/rules-1.js";
 import { admitted } from "../../wasm/admit.js";
 import { OneStringJudge } from "../strings/one-string.js";
@@ -50,14 +58,6 @@ function packing(slips = {}) {
     TABLE,
   );
 }
-
-/** 1 on this window alone. */
-const isWindow = (text) =>
-  times(
-    8,
-    (n) =>
-      `(i64.eq (i64.load offset=${8 * n} (local.get $at)) (i64.const ${Buffer.from(text).readBigInt64LE(8 * n)}))`,
-  ).reduce((a, b) => `(i32.and ${a} ${b})`);
 
 const PLAIN = "ab_cdefg_h_ijklmnop_qrstuvwxyz_ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456";
 const withEscape = (at) => `${PLAIN.slice(0, at)}%42${PLAIN.slice(at + 3)}`;

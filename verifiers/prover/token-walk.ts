@@ -1,12 +1,14 @@
-import { OUTPUT_BYTES, WINDOW_BYTES } from "../strings/abi.js";
+import { WINDOW_BYTES } from "../strings/abi.js";
+import { isSurelyRight } from "./forgetful-walk.js";
+import { type Claim, claimOf, type Mark } from "./marks.js";
 import type { Blame } from "./symbolic/blame.js";
 import { type Bit, FALSE, type Numeric, not, TRUE } from "./symbolic/diagrams.js";
-import type { Execution, Exit } from "./symbolic/execute.js";
+import type { Execution } from "./symbolic/execute.js";
 import { forbid } from "./symbolic/failure.js";
 import type { LazyDiagrams } from "./symbolic/lazy-diagrams.js";
 import type { Store } from "./symbolic/memory.js";
-import { numericOf, valuesOf, where } from "./symbolic/numerics.js";
-import { any, constant, less, signOf, times, type Word } from "./symbolic/words.js";
+import { where } from "./symbolic/numerics.js";
+import { any, constant, signOf, times, type Word } from "./symbolic/words.js";
 import type { Token, TokenChain } from "./token-chain.js";
 
 /**
@@ -20,18 +22,16 @@ export function checkByWalk(chain: TokenChain, { exits, memory }: Execution, bla
     blame.turnTo(null);
     chain.forbidViable(d.and(exit.when, signOf(exit.result)));
     const accepted = d.and(exit.when, not(signOf(exit.result)));
-    if (accepted !== FALSE) new Walk(chain, accepted, blame).check(exit, memory.stores);
+    if (accepted === FALSE) continue;
+    const claim = claimOf(chain.window, exit.result, memory.stores, accepted, blame);
+    // Either may be far cheaper than the other, so the first leaves the second half of what is left.
+    if (!d.inAtMost(d.stepsLeft / 2, () => isSurelyRight(chain, claim, blame)))
+      new Walk(chain, claim, blame).check();
   }
 }
 
-/** A place in the output, as the walk passes it: where a store starts, or where the step says that the output ends. */
-interface Mark {
-  store?: Store;
-  /** The windows on which the store ran. */
-  ran: Bit;
-  /** An earlier mark that never lies further on. Without one, `gap` counts from the start of the output. */
-  after?: Mark;
-  gap: Numeric;
+/** A mark, as the walk passes it. */
+interface PassedMark extends Mark {
   /** How far the output of the tokens so far reaches past the mark, up to the store's end. Unset while they have not reached `after`. */
   passed?: Numeric;
   /** No later token can lie in the store. */
@@ -43,28 +43,29 @@ const ZERO = constant(0, 8);
 /** Invariant: all that it holds is exact on `care`, which only shrinks, and means nothing elsewhere. */
 class Walk {
   private readonly d: LazyDiagrams;
-  private readonly marks: Mark[] = [];
+  private readonly marks: PassedMark[];
+  /** The windows on which the step consumes more than has been walked. */
+  private care: Bit;
 
-  /** `care` is the windows on which the step consumes more than has been walked. */
   constructor(
     private readonly chain: TokenChain,
-    private care: Bit,
+    private readonly claim: Claim,
     private readonly blame: Blame,
   ) {
-    this.d = chain.window.d;
+    const { d } = chain.window;
+    this.d = d;
+    this.care = claim.care;
+    this.marks = claim.marks.map((mark) => ({
+      ...mark,
+      passed: mark.after === undefined ? d.difference(d.leaf(0), mark.gap) : undefined,
+    }));
   }
 
-  check({ result }: Exit, stores: readonly Store[]): void {
-    const { d, chain } = this;
-    const simple = result.map((bit) => d.restrict(bit, this.care));
-    const [consumedBits, writtenBits] = [simple.slice(0, 8), simple.slice(8)];
-    forbid(d, "progress", this.care, not(any(d, consumedBits)));
-    forbid(d, "length", this.care, less(d, constant(WINDOW_BYTES, 8), consumedBits, false));
-    forbid(d, "length", this.care, less(d, constant(OUTPUT_BYTES, writtenBits.length), writtenBits, false));
-    const consumed = d.restrict(numericOf(d, consumedBits), this.care);
-    const ends = new Set(valuesOf(d, consumed));
-    const end = this.placeMarks(stores, numericOf(d, writtenBits.slice(0, 8)));
-
+  check(): void {
+    const { d, chain, marks } = this;
+    const { consumed } = this.claim;
+    const ends = new Set(d.valuesOf(consumed));
+    const end = marks[marks.length - 1];
     const boundaries = times(WINDOW_BYTES + 1, (offset): Bit => (offset === 0 ? TRUE : FALSE));
     for (let offset = 0; ; offset++) {
       this.blame.turnTo(null);
@@ -94,41 +95,10 @@ class Walk {
     }
   }
 
-  /** Gives the mark of the output's end. */
-  private placeMarks(stores: readonly Store[], written: Numeric): Mark {
-    const { d, care, marks } = this;
-    const { start, end } = this.chain.window.memory.output;
-    const places: Numeric[] = [];
-    const place = (at: Numeric, ran: Bit, store?: Store): Mark => {
-      const matters = d.and(care, ran);
-      let simple = d.restrict(at, care);
-      let mark: Mark = { store, ran, gap: simple, passed: d.difference(d.leaf(0), simple) };
-      for (let earlier = marks.length - 1; earlier >= Math.max(0, marks.length - 3); earlier--) {
-        const gap = d.restrict(d.difference(simple, places[earlier]), matters);
-        if (valuesOf(d, gap)[0] < 0) continue;
-        mark = { store, ran, after: marks[earlier], gap };
-        // Where the store did not run, its mark lies wherever the gap puts it.
-        if (matters !== care) simple = d.restrict(d.sum(places[earlier], gap), care);
-        break;
-      }
-      places.push(simple);
-      marks.push(mark);
-      return mark;
-    };
-    for (const store of stores) {
-      this.blame.turnTo(store.by);
-      const inOutput = where(d, store.address, (address) => address >= start && address < end);
-      const ran = d.and(store.when, inOutput);
-      if (d.intersects(care, ran))
-        place(d.difference(store.address, d.leaf(start)), d.restrict(ran, care), store);
-    }
-    this.blame.turnTo(null);
-    return place(written, TRUE);
-  }
-
-  private passed(mark: Mark): Numeric {
+  private passed(mark: PassedMark): Numeric {
     return (
-      mark.passed ?? this.d.restrict(this.d.difference(this.passed(mark.after as Mark), mark.gap), this.care)
+      mark.passed ??
+      this.d.restrict(this.d.difference(this.passed(this.marks[mark.after as number]), mark.gap), this.care)
     );
   }
 
@@ -136,16 +106,17 @@ class Walk {
   private pass(tokens: readonly Token[]): void {
     const { d, care } = this;
     const length = tokens.reduce((rest, { when, written }) => d.ite(when, d.leaf(written), rest), d.leaf(0));
-    const inReach: { mark: Mark; passed: Numeric }[] = [];
-    const next = new Map<Mark, Numeric>();
-    const reached = new Set<Mark>();
+    const inReach: { mark: PassedMark; passed: Numeric }[] = [];
+    const next = new Map<PassedMark, Numeric>();
+    const reached = new Set<PassedMark>();
     for (const mark of this.marks) {
       // Tokens that end before one mark end before all that come after it.
-      if (mark.isBehind || (mark.passed === undefined && !reached.has(mark.after as Mark))) continue;
+      if (mark.isBehind || (mark.passed === undefined && !reached.has(this.marks[mark.after as number])))
+        continue;
       this.blame.turnTo(mark.store?.by ?? null);
       mark.passed = this.passed(mark);
       const further = d.restrict(d.sum(mark.passed, length), care);
-      const distances = valuesOf(d, further);
+      const distances = d.valuesOf(further);
       next.set(mark, further);
       if (distances[distances.length - 1] <= 0) continue;
       reached.add(mark);
@@ -172,7 +143,7 @@ class Walk {
   private checkByte(
     token: Token,
     index: number,
-    lastFirst: readonly { mark: Mark; passed: Numeric }[],
+    lastFirst: readonly { mark: PassedMark; passed: Numeric }[],
   ): void {
     const { d, care } = this;
     const expected = token.output(index);
@@ -187,7 +158,7 @@ class Walk {
       const written = d.and(unwritten, covers);
       if (!d.intersects(d.projected(care, [written]), written)) continue;
       const distances = d.restrict(passed, this.within(written, [passed]));
-      for (const distance of valuesOf(d, distances)) {
+      for (const distance of d.valuesOf(distances)) {
         const windows = d.and(
           written,
           where(d, distances, (other) => other === distance),
@@ -206,7 +177,7 @@ class Walk {
     const near = this.within(windows, [anyChoice]);
     if (near === FALSE) return;
     const choice = d.restrict(anyChoice, near);
-    for (const number of valuesOf(d, choice)) {
+    for (const number of d.valuesOf(choice)) {
       const option = d.byteNumbered(number);
       if (option.every((bit, i) => bit === expected[i])) continue;
       const chosen = d.and(

@@ -4,10 +4,12 @@ import type { Program } from "../../wasm/program.js";
 import { MORE_LEFT, unitOf, WINDOW_BYTES } from "../strings/abi.js";
 import type { TokenSpec } from "./problems.js";
 import { settle } from "./symbolic/cases.js";
+import { numberIn } from "./symbolic/counts.js";
 import { type Assignment, type Bit, FALSE, not, TRUE } from "./symbolic/diagrams.js";
 import { type Call, type Execution, execute } from "./symbolic/execute.js";
 import type { LazyDiagrams } from "./symbolic/lazy-diagrams.js";
-import { all, any, constant, equal, select, times, valueOn, type Word } from "./symbolic/words.js";
+import { sumOf } from "./symbolic/sums.js";
+import { all, any, constant, equal, times, valueOn, type Word } from "./symbolic/words.js";
 
 export const variablesOf = ({ takesLeft }: Abi): number => (takesLeft ? 9 : 8) * WINDOW_BYTES;
 
@@ -59,10 +61,11 @@ export class Window {
     });
     this.marks = padding ? [] : times(WINDOW_BYTES, (offset) => d.variable(firstOf(offset) + 8));
     if (!padding) {
-      this.left = this.marks.reduceRight(
-        (later, mark, offset) => select(d, mark, constant(offset + 1, 32), later),
-        constant(MORE_LEFT, 32),
+      const left = this.marks.reduceRight(
+        (later, mark, offset) => d.ite(mark, d.leaf(offset + 1), later),
+        d.leaf(MORE_LEFT),
       );
+      this.left = d.counting(sumOf(d, left), 32);
     }
   }
 
@@ -77,10 +80,16 @@ export class Window {
   ): Execution {
     const { d, memory, left } = this;
     const args = [memory.input.start + offset, memory.output.start].map((arg) => constant(arg, 32));
-    if (left) args.push(settle(d, left, options.within ?? TRUE));
+    if (left) args.push(d.counting(sumOf(d, numberIn(d, left, options.within ?? TRUE)), 32));
     const bytes = this.bytes.map((byte) => settle(d, byte, options.within ?? TRUE));
     const input = { address: memory.input.start, bytes };
     return execute(d, { ...options, program, args, rules: memory, input });
+  }
+
+  /** Forward only: the variables before this one are those of the bytes before `offset`. */
+  firstVariableAt(offset: number): number {
+    assert(this.direction === "forward" && offset % this.unit === 0);
+    return this.bitsAByte * offset;
   }
 
   /** The windows whose string ends at `offset`, if it has not ended before. None if there is padding. */

@@ -48,10 +48,11 @@ const PROOF = `The proof is symbolic. It covers every possible window, and so ev
 has a budget of its own, and if one outgrows it the step is \`undecided\` and scores nothing, even if it is right. The
 message names the path and the line. \`jbench profile --proof\` shows what share of its budget each path takes.
 
-Straight SIMD code over the whole window is cheap to prove: masks, tables, chained swizzles, \`min\` and \`max\` across
-vectors, and stores at offsets counted from a mask. So are more such paths, and short loops over a mask's set bits that load
-relative to the current bit. These are dear: other loops that run once for each token over 32 bytes or more, each further load
-at a searched offset, relying on arithmetic between distant bytes, and multiplications that mix many input bits, such as a 64-bit hash.`;
+Straight SIMD code over the whole window is cheap to prove: masks, tables, chained swizzles, errors gathered by \`or\`, \`min\` or
+\`max\`, and stores at offsets counted from a mask. So are more such paths, short loops over a mask's set bits, and a few unrolled
+turns that each load at a searched offset and look the bytes up in tables. These are dear: other loops that run once for each token
+over 32 bytes or more, packing a whole window in scratch and reading it back, relying on arithmetic between distant bytes, and
+multiplications that mix many input bits. A hash of three bytes is near the limit: mask the rest off, and compare them afterwards.`;
 
 export function notes(definition: StringDefinition, abi: Abi): KindNotes {
   return {

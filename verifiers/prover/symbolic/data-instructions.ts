@@ -1,5 +1,6 @@
 import type { Instruction } from "../../../wasm/program.js";
 import { casesOf, settle } from "./cases.js";
+import { eitherOf, onCounts } from "./counts.js";
 import { type Assignment, type Bit, FALSE } from "./diagrams.js";
 import { forbid, NotModelled } from "./failure.js";
 import { divisionTraps } from "./integer-operations.js";
@@ -11,7 +12,8 @@ import { where } from "./numerics.js";
 import { loadedValue, storedBits } from "./operations.js";
 import { isMovedScalar, mapOptions, optionsOf } from "./options.js";
 import { DEAD, narrowed, type Path } from "./paths.js";
-import { constant, isConstant, valueOn, type Word } from "./words.js";
+import { onUnions } from "./unions.js";
+import { constant, isConstant, split, valueOn, type Word } from "./words.js";
 
 /** More than a load from the input, the output or a block of scratch can have. */
 const MAX_ADDRESSES = 256;
@@ -54,7 +56,7 @@ export class DataInstructions {
       case "select": {
         const [a, b, condition] = slots.splice(-3);
         d.charge(a.length >> 2);
-        slots.push(d.either(this.anyOf(condition), a, b));
+        slots.push(eitherOf(d, this.anyOf(condition), [a, path.when], [b, path.when]));
         break;
       }
       default:
@@ -95,32 +97,53 @@ export class DataInstructions {
     const { slots, when } = path;
     const { d, memory } = this;
     const { op } = instruction;
-    const [a, b, c] = slots.splice(slots.length - op.params.length);
-    if (op.params.length > 0) d.charge(op.access ? 32 : a.length >> 2);
+    const operands = slots.splice(slots.length - op.params.length);
+    if (op.params.length > 0) d.charge(op.access ? 32 : operands[0].length >> 2);
+    const united = onUnions(d, op.name, operands, (...words) =>
+      this.operation(instruction, when)(d, ...words),
+    );
+    if (united) {
+      slots.push(united);
+      return;
+    }
+    const [a, b, c] = operands.map((word) => d.whole(word));
     if (op.access === "store") path.filled |= memory.store(instruction, a, storedBits(instruction, b), when);
-    else if (op.access === "load") slots.push(loadedValue(instruction, this.load(instruction, a, when), b));
+    else if (op.access === "load") slots.push(this.extended(instruction, this.load(instruction, a, when), b));
     else {
       const operation = this.operation(instruction, when);
       const verb = op.name.slice("i32.".length);
       if (/^(div|rem)_/.test(verb)) forbid(d, "trap", when, divisionTraps(d, verb, a, b));
-      slots.push(operation(d, a, b, c));
+      const isScalar = /^i(32|64)\./.test(op.name) && op.params.length > 0;
+      slots.push((isScalar && onCounts(d, verb, b ? [a, b] : [a], when)) || operation(d, a, b, c));
     }
   }
 
-  /** A scalar that is looked up by moved data is looked up for each option, and so is moved data again. */
+  /** What is looked up by moved data is looked up for each option, and so is moved data again. */
   private load(instruction: Instruction, base: Word, within: Bit): Word {
     const { d, memory } = this;
-    const { results, width } = instruction.op;
-    const options = results[0] !== "v128" && isMovedScalar(d, base) && optionsOf(d, base);
+    const { width } = instruction.op;
+    const options = isMovedScalar(d, base) && optionsOf(d, base);
     if (!options) return memory.load(instruction, base, within);
     return mapOptions(d, options, (address, option) => {
+      const entry = memory.lookUp(instruction, address);
+      if (entry) return entry.map((bit) => d.plain(bit));
       const when = d.and(
         within,
-        where(d, options.selector, (other) => other === option),
+        where(d, options.selector, (value) => options.at(value) === option),
       );
       if (when === FALSE) return constant(0, 8 * width);
-      return memory.load(instruction, address, when).map((bit) => d.plain(bit));
+      const bytes = split(memory.load(instruction, address, when), 8);
+      return bytes.flatMap((byte) => (d.isMovedData(byte) ? byte : byte.map((bit) => d.plain(bit))));
     });
+  }
+
+  /** The bytes that a sign fills are moved with it. */
+  private extended(instruction: Instruction, loaded: Word, vector: Word): Word {
+    const { d } = this;
+    const isSigned = /^i(32|64).*_s$/.test(instruction.op.name);
+    const options = isSigned && isMovedScalar(d, loaded) && optionsOf(d, loaded);
+    const extend = (bits: Word) => loadedValue(instruction, bits, vector);
+    return options ? mapOptions(d, options, extend) : extend(loaded);
   }
 
   private operation(instruction: Instruction, within: Bit): LazyOperation {

@@ -1,13 +1,6 @@
-import type { Budget } from "../problems.js";
+import { type Bit, FALSE, HIGH, LOW, Nodes, not, OverBudget, PAST_NODES, TRUE } from "./nodes.js";
 
-/**
- * A Boolean function of the input's bits, which is also the set of inputs where it holds: twice the index of
- * a node, plus 1 for its complement. Invariant: two functions are equal exactly when their numbers are.
- */
-export type Bit = number;
-export const FALSE: Bit = 0;
-export const TRUE: Bit = 1;
-export const not = (f: Bit): Bit => f ^ 1;
+export { type Bit, FALSE, not, OverBudget, TRUE };
 
 /**
  * An integer as a function of the input's bits: a diagram whose paths end in leaves, where a Bit's end in TRUE
@@ -18,23 +11,10 @@ export type Numeric = number;
 /** A value, 0 or 1, for each variable. */
 export type Assignment = Uint8Array;
 
-export class OverBudget extends Error {
-  constructor(readonly resource: keyof Budget) {
-    super(`The proof ran out of ${resource}.`);
-  }
-}
-
-// A node is four integers. Its low edge is never complemented, which makes the form canonical.
-const LOW = 1;
-const HIGH = 2;
-const NEXT = 3;
-const BELOW_ALL = 2 ** 29;
 // A leaf is a variable of its own, below all of the input's.
 const LEAF_ZERO = 2 ** 28;
 const FIRST_LEAF = 2 ** 27;
-const MAX_BUCKETS = 2 ** 26;
-
-// A cache entry is two operands, a third operand or one of these, and the result.
+// In the cache, these stand in place of a third operand.
 const AND = -1;
 const XOR = -2;
 const INTERSECTS = -3;
@@ -43,63 +23,21 @@ const SHIFT = -5;
 const FORGET = -6;
 const FORGET_FROM = -7;
 const SUM = -8;
-const DIFFERENCE = -9;
-const MAX_CACHE_ENTRIES = 2 ** 21;
-
-const scramble = (a: number, b: number, c: number) =>
-  Math.imul(a, 0x9e3779b1) + Math.imul(b, 0x85ebca6b) + Math.imul(c, 0xc2b2ae35);
-
-/**
- * Nodes that were made together are mostly visited together. So the operands' high bits pick a run of 256
- * entries and their low bits one of those, which spares the processor most of its cache misses.
- */
-function hash(a: number, b: number, c: number): number {
-  const run = scramble(a >> 8, b >> 8, c >> 8) | 0;
-  return ((run ^ (run >>> 15)) + (scramble(a, b, c) >>> 24)) | 0;
-}
+const LAST = -9;
+const LEAST = -10;
+const MOST = -11;
+const BELOW = -12;
+const DIFFERENCE = -13;
 
 /**
  * Reduced ordered binary decision diagrams (Bryant) with complement edges (Brace, Rudell and Bryant).
  * Variable 0 is tested first. Nothing is ever freed, and all that happens depends on the calls alone.
  */
-export class Diagrams {
-  steps = 0;
-  nodeCount = 1;
-  /** Called every few thousand steps. It stops the work by throwing. */
-  poll?: () => void;
-  private buckets = new Int32Array(2 ** 12);
-  private cache = new Int32Array(4 * 2 ** 12);
-  private stepLimit: number;
-  private nodeLimit: number;
-  private nextCheck = 0;
+export class Diagrams extends Nodes {
   private freeVariables = 0;
   /** Each call that is given a function caches under a code of its own. */
   private lastCode = DIFFERENCE;
-
-  /** `nodes` may be the storage of diagrams that are no longer used. The system backs it only as it fills. */
-  constructor(
-    readonly variables: number,
-    budget: Budget,
-    private readonly nodes = new Int32Array(4 * budget.nodes),
-  ) {
-    this.stepLimit = budget.steps;
-    this.nodeLimit = Math.min(budget.nodes, nodes.length / 4);
-    nodes[0] = BELOW_ALL;
-  }
-
-  /** Counts work done outside the diagrams, and memory kept there, in nodes' worth. */
-  charge(steps: number, nodes = 0): void {
-    this.steps += steps;
-    this.nodeLimit -= nodes;
-    if (this.nodeCount > this.nodeLimit) throw new OverBudget("nodes");
-    if (this.steps > this.nextCheck) this.checkSteps();
-  }
-
-  /** Replaces what is left of the budget of steps. */
-  allowSteps(steps: number): void {
-    this.stepLimit = this.steps + steps;
-    this.nextCheck = 0;
-  }
+  private readonly values = new Map<Numeric, number[]>();
 
   variable(index: number): Bit {
     return this.node(index, FALSE, TRUE);
@@ -110,30 +48,16 @@ export class Diagrams {
     return this.variable(this.variables + this.freeVariables++);
   }
 
-  /** The result of some work, or null if it takes more steps than these. They are spent either way. */
-  inAtMost<Result>(steps: number, work: () => Result): Result | null {
-    const { stepLimit } = this;
-    this.stepLimit = Math.min(stepLimit, this.steps + steps);
-    this.nextCheck = Math.min(this.nextCheck, this.stepLimit);
-    try {
-      return work();
-    } catch (error) {
-      if (error instanceof OverBudget && error.resource === "steps" && this.steps <= stepLimit) return null;
-      throw error;
-    } finally {
-      this.stepLimit = stepLimit;
-    }
-  }
-
   /** The size of a diagram, and the variables that it tests, ascending. */
   extentOf(f: Bit): { nodes: number; variables: number[] } {
-    const seen = new Set([0, this.plain(f) >> 1]);
+    const seen = new Set([FALSE, this.plain(f) & ~1]);
     const variables = new Set<number>();
     for (const node of seen) {
-      if (node === 0) continue;
+      if (node === FALSE) continue;
       this.charge(1);
-      variables.add(this.nodes[node << 2]);
-      seen.add(this.nodes[(node << 2) + LOW] >> 1).add(this.nodes[(node << 2) + HIGH] >> 1);
+      const top = this.top(node);
+      variables.add(top);
+      seen.add(this.child(node, top, LOW)).add(this.child(node, top, HIGH) & ~1);
     }
     return { nodes: seen.size - 1, variables: [...variables].sort((a, b) => a - b) };
   }
@@ -176,6 +100,20 @@ export class Diagrams {
     return this.#shift(this.plain(f), by);
   }
 
+  /**
+   * The shift back that brings the first variable of these Bits to unit 1. Null if nothing slides, or if they could not
+   * be shifted there and back.
+   */
+  leadOf(bits: readonly Bit[]): number | null {
+    const unknown = bits.filter((bit) => bit > TRUE);
+    if (!this.stride || unknown.some((bit) => bit >= PAST_NODES)) return null;
+    if (unknown.length === 0) return 0;
+    const first = Math.min(...unknown.map((bit) => this.top(bit)));
+    const last = Math.max(...unknown.map((bit) => this.lastOf(bit)));
+    const lead = first - (first % this.stride) - this.stride;
+    return Math.max(last, last - lead) < this.variables ? lead : null;
+  }
+
   /** `f` without the variables that come before all of those of `others`. It intersects the same ones of them. */
   projected(f: Bit, others: readonly Bit[]): Bit {
     const first = Math.min(...others.map((other) => this.top(this.plain(other))));
@@ -187,24 +125,55 @@ export class Diagrams {
     return this.forgetBefore(this.forgetFrom(this.plain(f), end), first);
   }
 
+  /** Where the variables before `first` can be chosen so that `f` holds. */
+  onlyFrom(f: Bit, first: number): Bit {
+    return this.forgetBefore(this.plain(f), first);
+  }
+
+  /**
+   * What some diagrams can become together, once the variables before `first` are set. The settings that make the first
+   * of them FALSE are left out.
+   */
+  cofactorsAt(first: number, diagrams: readonly (Bit | Numeric)[]): (Bit | Numeric)[][] {
+    const open = [...diagrams.keys()].filter((i) => i === 0 || this.top(diagrams[i]) < first);
+    const found: number[][] = [];
+    const seen = new Set<string>();
+    const visit = (now: number[]) => {
+      const key = now.join();
+      this.charge(1 + (now.length >> 1));
+      if (now[0] === FALSE || seen.has(key)) return;
+      seen.add(key);
+      const top = Math.min(...now.map((f) => this.top(f)));
+      if (top < first) {
+        for (const edge of [LOW, HIGH]) visit(now.map((f) => this.child(f, top, edge)));
+        return;
+      }
+      const whole = [...diagrams];
+      for (const [n, i] of open.entries()) whole[i] = now[n];
+      found.push(whole);
+    };
+    visit(open.map((i) => diagrams[i]));
+    return found;
+  }
+
   private forgetFrom(f: Bit, end: number): Bit {
     const top = this.top(f);
     if (top >= end) return Math.min(f, TRUE);
-    const known = this.recall(f, end, FORGET_FROM);
+    const known = this.recall(0, f, end, FORGET_FROM);
     if (known >= 0) return known;
     const low = this.forgetFrom(this.child(f, top, LOW), end);
     const high = this.forgetFrom(this.child(f, top, HIGH), end);
-    return this.remember(f, end, FORGET_FROM, this.node(top, low, high));
+    return this.remember(0, f, end, FORGET_FROM, this.node(top, low, high));
   }
 
   private forgetBefore(f: Bit, first: number): Bit {
     const top = this.top(f);
     if (top >= first) return f;
-    const known = this.recall(f, first, FORGET);
+    const known = this.recall(0, f, first, FORGET);
     if (known >= 0) return known;
     const low = this.forgetBefore(this.child(f, top, LOW), first);
     const result = low === TRUE ? TRUE : this.#or(low, this.forgetBefore(this.child(f, top, HIGH), first));
-    return this.remember(f, first, FORGET, result);
+    return this.remember(0, f, first, FORGET, result);
   }
 
   leaf(value: number): Numeric {
@@ -217,15 +186,111 @@ export class Diagrams {
     return this.top(f) >= FIRST_LEAF ? this.top(f) - LEAF_ZERO : null;
   }
 
+  /** Every value that `f` takes, ascending. */
+  valuesOf(f: Numeric): readonly number[] {
+    if (!this.values.has(f)) this.mapLeaves(f, () => FALSE);
+    return this.values.get(f) as number[];
+  }
+
+  private noteValues(f: Numeric, values: ReadonlySet<number>): void {
+    if (this.values.has(f)) return;
+    this.charge(values.size >> 2, 4 + (values.size >> 1));
+    this.values.set(
+      f,
+      [...values].sort((a, b) => a - b),
+    );
+  }
+
   /** Replaces each leaf by what `replacement` gives, which must be all leaves, or all TRUE and FALSE. */
   mapLeaves(f: Numeric, replacement: (value: number) => Numeric | Bit): Numeric | Bit {
-    return this.combineLeaves(f, this.leaf(0), replacement);
+    const values = this.values.get(f);
+    if (values) {
+      this.charge(values.length >> 2);
+      const first = replacement(values[0]);
+      if (values.every((value) => replacement(value) === first)) return first;
+      if (first > TRUE && values.every((value) => replacement(value) === this.leaf(value))) return f;
+    }
+    const seen = new Set<number>();
+    const result = this.combineLeaves(f, this.leaf(0), (value) => {
+      seen.add(value);
+      return replacement(value);
+    });
+    this.noteValues(f, seen);
+    return result;
+  }
+
+  /** The Bit or Numeric that equals `replacement(v)` wherever `f` is v. */
+  substituted(f: Numeric, replacement: (value: number) => Numeric | Bit): Numeric | Bit {
+    const replacements = new Map(this.valuesOf(f).map((value) => [value, this.plain(replacement(value))]));
+    const replacing = (value: number) => replacements.get(value) as Bit;
+    if ([...replacements.values()].every((g) => this.top(g) >= FIRST_LEAF))
+      return this.mapLeaves(f, replacing);
+    const code = this.newCode();
+    const below = (g: Numeric): Bit => {
+      const top = this.top(g);
+      if (top >= FIRST_LEAF) return replacing(top - LEAF_ZERO);
+      const known = this.recall(0, g, 0, code);
+      if (known >= 0) return known;
+      const low = below(this.child(g, top, LOW));
+      const high = below(this.child(g, top, HIGH));
+      const isAbove = top < this.top(low) && top < this.top(high);
+      const result = isAbove ? this.node(top, low, high) : this.#ite(this.variable(top), high, low);
+      return this.remember(0, g, 0, code, result);
+    };
+    return below(f);
   }
 
   /** The same for each pair of leaves that some input reaches. `replacement` may see a pair more than once. */
   combineLeaves(f: Numeric, g: Numeric, replacement: (a: number, b: number) => Numeric | Bit): Numeric | Bit {
+    const results = new Set<Numeric | Bit>();
+    const result = this.combine(f, g, this.newCode(), (a, b) => {
+      const each = replacement(a, b);
+      results.add(each);
+      return each;
+    });
+    if (!results.has(TRUE) && !results.has(FALSE))
+      this.noteValues(result, new Set([...results].map((leaf) => this.top(leaf) - LEAF_ZERO)));
+    return result;
+  }
+
+  private newCode(): number {
     if (this.lastCode === -(2 ** 31)) throw new OverBudget("steps");
-    return this.combine(f, g, --this.lastCode, replacement);
+    return --this.lastCode;
+  }
+
+  /** The inputs on which `f` is less than a bound. It looks only where `f` can be on either side. */
+  below(f: Numeric, bound: number): Bit {
+    if (this.leastOf(f) >= bound) return FALSE;
+    if (this.mostOf(f) < bound) return TRUE;
+    const top = this.top(f);
+    const known = this.recall(0, f, bound, BELOW);
+    if (known >= 0) return known;
+    const low = this.below(this.child(f, top, LOW), bound);
+    return this.remember(
+      0,
+      f,
+      bound,
+      BELOW,
+      this.node(top, low, this.below(this.child(f, top, HIGH), bound)),
+    );
+  }
+
+  leastOf(f: Numeric): number {
+    return this.top(this.outermost(f, LEAST)) - LEAF_ZERO;
+  }
+
+  mostOf(f: Numeric): number {
+    return this.top(this.outermost(f, MOST)) - LEAF_ZERO;
+  }
+
+  private outermost(f: Numeric, code: typeof LEAST | typeof MOST): Numeric {
+    const top = this.top(f);
+    if (top >= FIRST_LEAF) return f;
+    const known = this.recall(top, f, 0, code);
+    if (known >= 0) return known;
+    const low = this.outermost(this.child(f, top, LOW), code);
+    const high = this.outermost(this.child(f, top, HIGH), code);
+    return this.remember(top, f, 0, code, this.top(low) < this.top(high) === (code === LEAST) ? low : high);
   }
 
   sum(f: Numeric, g: Numeric): Numeric {
@@ -237,14 +302,14 @@ export class Diagrams {
   }
 
   private combine(f: Numeric, g: Numeric, code: number, atLeaves: (a: number, b: number) => number): number {
-    const known = this.recall(f, g, code);
-    if (known >= 0) return known;
     const top = Math.min(this.top(f), this.top(g));
+    const known = this.recall(top, f, g, code);
+    if (known >= 0) return known;
     if (top >= FIRST_LEAF)
-      return this.remember(f, g, code, atLeaves(this.top(f) - LEAF_ZERO, this.top(g) - LEAF_ZERO));
+      return this.remember(top, f, g, code, atLeaves(this.top(f) - LEAF_ZERO, this.top(g) - LEAF_ZERO));
     const low = this.combine(this.child(f, top, LOW), this.child(g, top, LOW), code, atLeaves);
     const high = this.combine(this.child(f, top, HIGH), this.child(g, top, HIGH), code, atLeaves);
-    return this.remember(f, g, code, this.node(top, low, high));
+    return this.remember(top, f, g, code, this.node(top, low, high));
   }
 
   /** The first input that is in both, or null. */
@@ -283,12 +348,12 @@ export class Diagrams {
     const g = a < b ? b : a;
     if (f === TRUE || f === g) return g;
     if (f === FALSE || f === not(g)) return FALSE;
-    const known = this.recall(f, g, AND);
-    if (known >= 0) return known;
     const top = Math.min(this.top(f), this.top(g));
+    const known = this.recall(top, f, g, AND);
+    if (known >= 0) return known;
     const low = this.#and(this.child(f, top, LOW), this.child(g, top, LOW));
     const high = this.#and(this.child(f, top, HIGH), this.child(g, top, HIGH));
-    return this.remember(f, g, AND, this.node(top, low, high));
+    return this.remember(top, f, g, AND, this.node(top, low, high));
   }
 
   #or(f: Bit, g: Bit): Bit {
@@ -300,12 +365,12 @@ export class Diagrams {
     if ((f | g) & 1) return this.#xor(f & ~1, g & ~1) ^ ((f ^ g) & 1);
     if (f === g) return FALSE;
     if (f > g) return this.#xor(g, f);
-    const known = this.recall(f, g, XOR);
-    if (known >= 0) return known;
     const top = Math.min(this.top(f), this.top(g));
+    const known = this.recall(top, f, g, XOR);
+    if (known >= 0) return known;
     const low = this.#xor(this.child(f, top, LOW), this.child(g, top, LOW));
     const high = this.#xor(this.child(f, top, HIGH), this.child(g, top, HIGH));
-    return this.remember(f, g, XOR, this.node(top, low, high));
+    return this.remember(top, f, g, XOR, this.node(top, low, high));
   }
 
   #ite(f: Bit, g: Bit, h: Bit): Bit {
@@ -317,12 +382,12 @@ export class Diagrams {
     if (h === TRUE || h === not(f)) return this.#or(not(f), g);
     if (f & 1) return this.#ite(not(f), h, g);
     if (g & 1) return not(this.#ite(f, not(g), not(h)));
-    const known = this.recall(f, g, h);
-    if (known >= 0) return known;
     const top = Math.min(this.top(f), this.top(g), this.top(h));
+    const known = this.recall(top, f, g, h);
+    if (known >= 0) return known;
     const low = this.#ite(this.child(f, top, LOW), this.child(g, top, LOW), this.child(h, top, LOW));
     const high = this.#ite(this.child(f, top, HIGH), this.child(g, top, HIGH), this.child(h, top, HIGH));
-    return this.remember(f, g, h, this.node(top, low, high));
+    return this.remember(top, f, g, h, this.node(top, low, high));
   }
 
   #intersects(a: Bit, b: Bit): boolean {
@@ -330,13 +395,13 @@ export class Diagrams {
     const g = a < b ? b : a;
     if (f === FALSE || f === not(g)) return false;
     if (f === TRUE || f === g) return true;
-    const known = this.recall(f, g, INTERSECTS);
-    if (known >= 0) return known === TRUE;
     const top = Math.min(this.top(f), this.top(g));
+    const known = this.recall(top, f, g, INTERSECTS);
+    if (known >= 0) return known === TRUE;
     const found =
       this.#intersects(this.child(f, top, LOW), this.child(g, top, LOW)) ||
       this.#intersects(this.child(f, top, HIGH), this.child(g, top, HIGH));
-    this.remember(f, g, INTERSECTS, found ? TRUE : FALSE);
+    this.remember(top, f, g, INTERSECTS, found ? TRUE : FALSE);
     return found;
   }
 
@@ -344,9 +409,9 @@ export class Diagrams {
     if (f <= TRUE || care <= TRUE || this.top(f) >= FIRST_LEAF) return f;
     if (f & 1) return not(this.#restrict(not(f), care));
     if (f >> 1 === care >> 1) return f === care ? TRUE : FALSE;
-    const known = this.recall(f, care, RESTRICT);
-    if (known >= 0) return known;
     const top = Math.min(this.top(f), this.top(care));
+    const known = this.recall(top, f, care, RESTRICT);
+    if (known >= 0) return known;
     const careLow = this.child(care, top, LOW);
     const careHigh = this.child(care, top, HIGH);
     const low = this.child(f, top, LOW);
@@ -356,85 +421,36 @@ export class Diagrams {
     else if (careLow === FALSE) result = this.#restrict(high, careHigh);
     else if (careHigh === FALSE) result = this.#restrict(low, careLow);
     else result = this.node(top, this.#restrict(low, careLow), this.#restrict(high, careHigh));
-    return this.remember(f, care, RESTRICT, result);
+    return this.remember(top, f, care, RESTRICT, result);
   }
 
   #shift(f: Bit, by: number): Bit {
     if (f <= TRUE || by === 0) return f;
-    const known = this.recall(f, by, SHIFT);
-    if (known >= 0) return known;
     const top = this.top(f);
+    if (this.canSlide(f, by) && this.isInside(this.lastOf(f) + Math.max(by, 0))) return this.slidBy(f, by);
+    const known = this.recall(0, f, by, SHIFT);
+    if (known >= 0) return known;
     const low = this.#shift(this.child(f, top, LOW), by);
     const high = this.#shift(this.child(f, top, HIGH), by);
     const stays = top + by >= 0 && top + by < this.variables;
-    return this.remember(f, by, SHIFT, stays ? this.node(top + by, low, high) : this.#or(low, high));
+    return this.remember(0, f, by, SHIFT, stays ? this.node(top + by, low, high) : this.#or(low, high));
   }
 
-  private top(f: Bit): number {
-    return this.nodes[(f >> 1) << 2];
-  }
-
-  /** `f` with `variable` set. No variable of `f` comes before it. */
-  private child(f: Bit, variable: number, edge: number): Bit {
-    const at = (f >> 1) << 2;
-    return this.nodes[at] === variable ? this.nodes[at + edge] ^ (f & 1) : f;
-  }
-
-  private node(variable: number, low: Bit, high: Bit): Bit {
-    if (low === high) return low;
-    if (low & 1) return not(this.node(variable, not(low), not(high)));
-    const { nodes, buckets } = this;
-    const bucket = hash(variable, low, high) & (buckets.length - 1);
-    for (let at = buckets[bucket]; at !== 0; at = nodes[at + NEXT]) {
-      if (nodes[at + LOW] === low && nodes[at + HIGH] === high && nodes[at] === variable) return at >> 1;
-    }
-    if (this.nodeCount >= this.nodeLimit) throw new OverBudget("nodes");
-    const at = this.nodeCount++ << 2;
-    nodes[at] = variable;
-    nodes[at + LOW] = low;
-    nodes[at + HIGH] = high;
-    nodes[at + NEXT] = buckets[bucket];
-    buckets[bucket] = at;
-    if (this.nodeCount > buckets.length && buckets.length < MAX_BUCKETS) this.rehash();
-    return at >> 1;
-  }
-
-  private rehash(): void {
-    const { nodes } = this;
-    const buckets = new Int32Array(this.buckets.length * 4);
-    for (let at = 4; at < this.nodeCount * 4; at += 4) {
-      const bucket = hash(nodes[at], nodes[at + LOW], nodes[at + HIGH]) & (buckets.length - 1);
-      nodes[at + NEXT] = buckets[bucket];
-      buckets[bucket] = at;
-    }
-    this.buckets = buckets;
-  }
-
-  /** The result of an earlier operation, or -1, which counts as a step. */
-  private recall(a: number, b: number, c: number): Bit {
-    const { cache } = this;
-    const at = (hash(a, b, c) << 2) & (cache.length - 1);
-    if (cache[at] === a && cache[at + 1] === b && cache[at + 2] === c) return cache[at + 3];
-    if (++this.steps > this.nextCheck) this.checkSteps();
-    return -1;
-  }
-
-  private remember(a: number, b: number, c: number, result: Bit): Bit {
-    const { cache } = this;
-    const at = (hash(a, b, c) << 2) & (cache.length - 1);
-    cache[at] = a;
-    cache[at + 1] = b;
-    cache[at + 2] = c;
-    cache[at + 3] = result;
-    return result;
-  }
-
-  /** The cache grows with the work, so that a small proof stays within the processor's own caches. */
-  private checkSteps(): void {
-    if (this.steps > this.stepLimit) throw new OverBudget("steps");
-    this.poll?.();
-    const entries = this.cache.length / 4;
-    if (entries < MAX_CACHE_ENTRIES && this.steps > 4 * entries) this.cache = new Int32Array(8 * entries);
-    this.nextCheck = Math.min(this.stepLimit, this.steps + 4096);
+  /** The last variable that `f` tests, or -1. All that are no part of the input count as the first of those. */
+  private lastOf(f: Bit): number {
+    if (f <= TRUE) return -1;
+    const top = this.top(f);
+    // It is cached as a distance from the top if it slides, and else as it is, with the lowest bit set.
+    const known = this.recall(top, f & ~1, 0, LAST);
+    if (known >= 0) return known & 1 ? known >> 1 : top + (known >> 1);
+    const last = Math.max(top, this.lastOf(this.child(f, top, LOW)), this.lastOf(this.child(f, top, HIGH)));
+    this.remember(
+      top,
+      f & ~1,
+      0,
+      LAST,
+      this.isInside(last) ? 2 * (last - top) : 2 * Math.min(last, this.variables) + 1,
+    );
+    return Math.min(last, this.variables);
   }
 }

@@ -1,7 +1,7 @@
 import type { MemoryRules } from "../../../wasm/abi.js";
 import type { Instruction, Program, ProgramFunction } from "../../../wasm/program.js";
 import type { Blame } from "./blame.js";
-import { casesOf } from "./cases.js";
+import { numberIn } from "./counts.js";
 import { DataInstructions } from "./data-instructions.js";
 import { type Bit, FALSE, TRUE } from "./diagrams.js";
 import { Failure, forbid } from "./failure.js";
@@ -12,6 +12,7 @@ import { LoopQueue, type Queue } from "./loop-queue.js";
 import type { AnyOf } from "./loosening.js";
 import { MaskQueue } from "./mask-queue.js";
 import { type InputBytes, Memory } from "./memory.js";
+import { where } from "./numerics.js";
 import { WIDTHS } from "./operations.js";
 import { DEAD, mergePaths, narrowed, type Path, splitByOperand } from "./paths.js";
 import { any, constant, less, select, type Word } from "./words.js";
@@ -49,7 +50,8 @@ export interface Execution {
 
 /** Calls `run` on all inputs at once. Throws a Failure if any of them traps, or breaks a rule of memory or fuel. */
 export function execute(d: LazyDiagrams, call: Call): Execution {
-  const { program, args, rules, input, anyOf = (bits) => any(d, bits) } = call;
+  const { program, args, rules, input, anyOf: anyFlag = (bits) => any(d, bits) } = call;
+  const anyOf: AnyOf = (bits, within) => anyFlag(d.flagsOf(bits), within);
   const memory = new Memory(d, program, rules, input);
   const globals = program.globals.map(({ type, initial }) => constant(initial.value, WIDTHS[type]));
   const start = { when: call.within ?? TRUE, slots: [...globals, ...args], fuel: NO_FUEL_SPENT, filled: 0n };
@@ -61,6 +63,9 @@ export function execute(d: LazyDiagrams, call: Call): Execution {
     memory,
   };
 }
+
+/** An operand of `br_table` with more bits than these is cut down to the table before its values are listed. */
+const TABLE_BITS = 10;
 
 const ZEROS: Record<number, Word> = { 32: constant(0, 32), 64: constant(0, 64), 128: constant(0, 128) };
 
@@ -241,18 +246,21 @@ class Activation {
     const operand = path.slots.pop() as Word;
     d.charge(32);
     const last = constant(labels.length, 32);
-    const clamped = select(d, less(d, operand, last, false), operand, last);
-    const inputsByDepth = new Map<number, Bit[]>();
-    for (const { value, when } of casesOf(d, clamped)) {
-      const depth = labels[value] ?? index;
-      const inputs = inputsByDepth.get(depth) ?? [];
-      inputs.push(when);
-      inputsByDepth.set(depth, inputs);
-    }
+    const isSmall = d.countOf(operand) !== undefined || !d.possibleBits(operand).includes(true, TABLE_BITS);
+    const entry = numberIn(
+      d,
+      isSmall ? operand : select(d, less(d, operand, last, false), operand, last),
+      path.when,
+    );
+    const target = d.mapLeaves(entry, (value) => d.leaf(labels[value] ?? index));
     const depths = [...new Set([index, ...labels])];
-    for (const [depth, inputs] of inputsByDepth) {
-      const when = d.and(path.when, any(d, inputs));
-      if (when !== FALSE) this.branch(depth, this.followed(depths.indexOf(depth), [narrowed(d, path, when)]));
+    for (const depth of d.valuesOf(target)) {
+      if (this.followed(depths.indexOf(depth), [path]).length === 0) continue;
+      const when = d.and(
+        path.when,
+        where(d, target, (other) => other === depth),
+      );
+      if (when !== FALSE) this.branch(depth, [narrowed(d, path, when)]);
     }
   }
 

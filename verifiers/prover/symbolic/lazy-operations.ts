@@ -3,9 +3,9 @@ import { type Bit, type Numeric, not } from "./diagrams.js";
 import { ARITHMETIC, COMPARISONS, SHIFTS } from "./integer-operations.js";
 import type { LazyDiagrams } from "./lazy-diagrams.js";
 import type { AnyOf } from "./loosening.js";
-import { numericOf, valuesOf } from "./numerics.js";
+import { numericOf } from "./numerics.js";
 import { operationOf } from "./operations.js";
-import { isMovedScalar, mapOptions, optionsOf } from "./options.js";
+import { byOption, isMovedScalar, mapOptions, onceForAllPlaces, optionsOf } from "./options.js";
 import type { Word } from "./words.js";
 import * as w from "./words.js";
 
@@ -28,12 +28,16 @@ export function lazyOperationOf(instruction: Instruction, anyOf: AnyOf): LazyOpe
   const [type, verb] = instruction.op.name.split(".");
   if (!eager) return null;
   if (type === "v128") {
-    if (verb === "any_true") return (d, a) => w.resize([anyOf(nonZeroLanes(d, a))], 32);
+    if (verb === "any_true") {
+      const flags = (d: LazyDiagrams, a: Word) =>
+        (d.unionOf(a)?.members ?? [a]).flatMap((each) => nonZeroLanes(d, each));
+      return (d, a) => w.resize([anyOf(flags(d, a))], 32);
+    }
     const bitwise = BITWISE[verb];
     return bitwise ? lanewise(8, optionByOption(bitwise)) : eager;
   }
   if (!type.includes("x"))
-    return verb === "const" ? eager : scalarOperation(verb, equalityOf(verb, anyOf) ?? eager);
+    return verb === "const" ? eager : scalarOperation(instruction.op.name, equalityOf(verb, anyOf) ?? eager);
   if (!type.startsWith("i")) return eager;
   const width = Number.parseInt(type.slice(1), 10);
   const signed = verb.endsWith("_s");
@@ -68,7 +72,10 @@ export function lazyOperationOf(instruction: Instruction, anyOf: AnyOf): LazyOpe
   const arithmetic = ARITHMETIC[verb];
   if (!arithmetic) return eager;
   const onLane = optionByOption((d, a, b = a) => arithmetic(d, a, b));
-  return lanewise(width, /^(add|sub)_sat_/.test(verb) ? keepingOrder(onLane, signed, signed) : onLane);
+  if (!/^(add|sub)_sat_/.test(verb)) return lanewise(width, onLane);
+  const onFirst = keepingOrder(onLane, signed, signed);
+  const onSecond = keepingOrder((d, b, a) => onLane(d, a, b), signed, signed, verb.startsWith("sub"));
+  return lanewise(width, (d, a, b) => (w.isConstant(a) ? onSecond(d, b, a) : onFirst(d, a, b)));
 }
 
 function equalityOf(verb: string, anyOf: AnyOf): LazyOperation | undefined {
@@ -78,22 +85,29 @@ function equalityOf(verb: string, anyOf: AnyOf): LazyOperation | undefined {
   return undefined;
 }
 
-function scalarOperation(verb: string, eager: LazyOperation): LazyOperation {
-  const byOption = optionByOption(eager);
-  return (d, a, b) => {
-    const count = SHIFTS[verb] && b.slice(0, Math.log2(a.length));
-    if (count && !w.isConstant(count) && !w.isConstant(a)) {
-      const selector = numericOf(d, count);
-      const results = new Map(
-        valuesOf(d, selector).map((value) => [value, w.split(eager(d, a, w.constant(value, a.length)), 8)]),
-      );
-      d.charge(results.size * a.length);
-      return w.concat(
-        w.times(a.length / 8, (i) => d.picked(selector, (value) => (results.get(value) as Word[])[i])),
-      );
-    }
-    return (isMovedScalar(d, b ? [...a, ...b] : a) ? byOption : eager)(d, a, b);
+function scalarOperation(name: string, eager: LazyOperation): LazyOperation {
+  const [, verb] = name.split(".");
+  const onBits: LazyOperation = (d, a, b) => {
+    const countBits = SHIFTS[verb] && b.slice(0, Math.log2(a.length));
+    if (!countBits || w.isConstant(countBits) || w.isConstant(a)) return eager(d, a, b);
+    const count = d.countOf(b);
+    const selector = count
+      ? d.mapLeaves(d.workedOut(count), (value) => d.leaf(value & (a.length - 1)))
+      : numericOf(d, countBits);
+    const results = new Map(
+      d.valuesOf(selector).map((value) => [value, w.split(eager(d, a, w.constant(value, a.length)), 8)]),
+    );
+    d.charge(results.size * a.length);
+    return w.concat(
+      w.times(a.length / 8, (i) => d.picked(selector, (value) => (results.get(value) as Word[])[i])),
+    );
   };
+  const onOption: LazyOperation = (d, a, b = []) =>
+    onceForAllPlaces(d, name, [...a, ...b], (both) =>
+      eager(d, both.slice(0, a.length), both.slice(a.length)),
+    );
+  const onOptions = optionByOption(onOption, onBits);
+  return (d, a, b) => (isMovedScalar(d, b ? [...a, ...b] : a) ? onOptions : onBits)(d, a, b);
 }
 
 function lanewise(width: number, onLane: LazyOperation): LazyOperation {
@@ -129,24 +143,30 @@ function indexOf(d: LazyDiagrams, pick: Word): Numeric {
 }
 
 /** Computes on each combination of the bytes that were moved into a lane, so that they never meet what chose them. */
-function optionByOption(onLane: LazyOperation): LazyOperation {
+function optionByOption(onLane: LazyOperation, otherwise = onLane): LazyOperation {
   return (d, a, b, c) => {
     const options = optionsOf(d, w.concat([a, b, c].filter(Boolean)));
-    if (!options) return onLane(d, a, b, c);
-    return mapOptions(d, options, (operands) => {
+    if (!options) return otherwise(d, a, b, c);
+    const onOption = (operands: Word) => {
       const [first, second, third] = w.split(operands, a.length);
       return onLane(d, first, second, third);
-    });
+    };
+    return mapOptions(d, options, onOption);
   };
 }
 
-/** For an operation that never falls as its first operand rises: it takes the least to the least. */
-function keepingOrder(onLane: LazyOperation, fromSigned: boolean, toSigned: boolean): LazyOperation {
+/** For an operation that never falls as its first operand rises: it takes the least to the least. One that `reverses` never rises. */
+function keepingOrder(
+  onLane: LazyOperation,
+  fromSigned: boolean,
+  toSigned: boolean,
+  reverses = false,
+): LazyOperation {
   const apply: LazyOperation = (d, a, b, c) => {
     const extreme = d.extremeOf(a);
     if (extreme?.signed !== fromSigned || (b && !w.isConstant(b))) return onLane(d, a, b, c);
     const [first, second] = extreme.operands.map((operand) => apply(d, operand, b, c));
-    return d.extreme({ greater: extreme.greater, signed: toSigned, operands: [first, second] });
+    return d.extreme({ greater: extreme.greater !== reverses, signed: toSigned, operands: [first, second] });
   };
   return apply;
 }
@@ -180,20 +200,14 @@ function isLess(d: LazyDiagrams, a: Word, b: Word, signed: boolean): Bit {
     const each = right.operands.map((operand) => isLess(d, a, operand, signed));
     return right.greater ? w.any(d, each) : w.all(d, each);
   }
-  if (a.length === 8 && d.isMoved(a)) return d.whereByte(d.choiceOf(a), (byte) => w.less(d, byte, b, signed));
-  if (b.length === 8 && d.isMoved(b)) return d.whereByte(d.choiceOf(b), (byte) => w.less(d, a, byte, signed));
-  return w.less(d, a, b, signed);
+  return byOption(d, [...a, ...b], (both) =>
+    w.less(d, both.slice(0, a.length), both.slice(a.length), signed),
+  );
 }
 
 function isNonZero(d: LazyDiagrams, lane: Word): Bit {
   if (d.extremeOf(lane)) return compare(d, "ne", lane, w.constant(0, lane.length));
-  const bytes = w.split(lane, 8);
-  return w.any(
-    d,
-    bytes.map((byte) =>
-      d.isMoved(byte) ? d.whereByte(d.choiceOf(byte), (option) => w.any(d, option)) : w.any(d, byte),
-    ),
-  );
+  return w.any(d, d.flagsOf(lane));
 }
 
 /** By default in lanes of the width that the word was deferred in. */

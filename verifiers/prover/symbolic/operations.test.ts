@@ -107,6 +107,8 @@ const DEFERRED = [
   (i) =>
     `(i8x16.swizzle (i8x16.swizzle ${vector(i)} (v128.load offset=1043 ${twoBits(0)})) (v128.load offset=1042 ${twoBits(1)}))`,
   (i) => `(select (v128.load offset=740 ${twoBits(i)}) (v128.load offset=1024 ${twoBits(0)}) ${twoBits(2)})`,
+  (i) =>
+    `(v128.or (v128.or (v128.load offset=740 ${twoBits(i)}) (i16x8.min_u ${vector(0)} ${vector(1)})) (v128.and ${vector(2)} ${vector(i)}))`,
   ...["i8x16", "i16x8", "i32x4"].flatMap((lanes) =>
     ["min_u", "max_u", "min_s", "max_s"].map((verb) => extreme(`${lanes}.${verb}`)),
   ),
@@ -118,7 +120,7 @@ test.each(MODELLED.filter((op) => !op.access && op.params.length > 0))(
   async (op) => {
     // An extreme stays deferred only in an operation on lanes of its own width.
     const lanes = op.name.match(/i\d+x\d+/g)?.at(-1) ?? "i16x8";
-    const vectors = DEFERRED.filter((make, n) => n < 3 || make(0).includes(lanes));
+    const vectors = DEFERRED.filter((make, n) => n < 4 || make(0).includes(lanes));
     const scalars = (type) => [
       (i) => `(${type}.load offset=${736 + 16 * i} ${twoBits(0)})`,
       ...(type.startsWith("i")
@@ -129,7 +131,7 @@ test.each(MODELLED.filter((op) => !op.access && op.params.length > 0))(
     for (let n = 0; n < count; n++) {
       const [bytes] = fc.sample(draws, { numRuns: 1, seed: 16 * MODELLED.indexOf(op) + n });
       const loadOf = (type, i) => {
-        if (type === "v128" && i > 0 && (bytes[1] + i) % 3 === 0) return CONSTANT;
+        if (type === "v128" && op.params.length > 1 && (bytes[1] + i) % 3 === 0) return CONSTANT;
         const makers = type === "v128" ? vectors : scalars(type);
         return makers[n % makers.length](i);
       };
@@ -140,6 +142,28 @@ test.each(MODELLED.filter((op) => !op.access && op.params.length > 0))(
     }
   },
 );
+
+test.each(MODELLED.filter(({ name }) => /_sat_[su]$/.test(name) && /add|sub/.test(name)))(
+  "$name agrees with V8 on a constant and an extreme, in either order",
+  async (op) => {
+    const lanes = op.name.split(".")[0];
+    for (const verb of ["min_u", "max_u", "min_s", "max_s"]) {
+      for (const place of [0, 1]) {
+        const loadOf = (_, i) => (i === place ? CONSTANT : extreme(`${lanes}.${verb}`)(i));
+        compare(await programOf(op, "", undefined, loadOf), sampledWindows[place].slice(16));
+      }
+    }
+  },
+);
+
+test("a test for zero of vectors that were joined by or sees each of their bits", async () => {
+  const op = MODELLED.find(({ name }) => name === "v128.any_true");
+  const moved = `(v128.load offset=752 ${twoBits(3)})`;
+  const joined = `(v128.or (v128.or ${vector(0)} ${moved}) (i16x8.max_u ${vector(2)} ${vector(2)}))`;
+  const oneBit = Array.from({ length: 64 }, (_, at) => new Uint8Array(64).with(at, 1 << (at % 8)));
+  const seen = compare(await programOf(op, "", joined), oneBit);
+  expect(seen.filter(({ output }) => output.startsWith("01"))).toHaveLength(48);
+});
 
 /** Each is the middle of 32 addresses: around every edge of the memory rules, in a table, and past the page. */
 const EDGES = [0, 672, 736, 800, 864, 1024, 1040, 65536, 2 ** 32];

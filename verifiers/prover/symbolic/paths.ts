@@ -1,3 +1,4 @@
+import { eitherOf } from "./counts.js";
 import { type Bit, type Diagrams, FALSE, not } from "./diagrams.js";
 import { type Fuel, mergeFuel } from "./fuel.js";
 import type { LazyDiagrams } from "./lazy-diagrams.js";
@@ -20,6 +21,7 @@ export const DEAD: Word = [];
 const MAX_VALUES_A_SLOT = 200;
 /** In all the paths that stay apart together. It bounds the memory that a function with many locals can take. */
 const MAX_SLOTS = 2 ** 18;
+const MAX_PATHS_BY_OFFSET = 16;
 const NODES_A_MERGE = 10;
 
 export function narrowed(d: Diagrams, path: Path, when: Bit): Path {
@@ -67,6 +69,14 @@ export function mergePaths(d: LazyDiagrams, paths: Path[], maxPaths: number): Pa
     const finer = groups.flatMap((group) => partition(group, values));
     if (finer.length <= maxPaths && finer.length * paths[0].slots.length <= MAX_SLOTS) groups = finer;
   }
+  // Offsets that have taken different tokens would merge into a term that spans them all.
+  for (const slot of paths[0].slots.keys()) {
+    const offsets = paths.map(({ slots }) =>
+      (d.countOf(slots[slot])?.terms.size ?? 0) > 1 ? slots[slot][0] : 0,
+    );
+    const finer = groups.flatMap((group) => partition(group, offsets));
+    if (finer.length <= Math.min(maxPaths, MAX_PATHS_BY_OFFSET)) groups = finer;
+  }
   const merged = (group: number[]): Path => {
     if (group.length === 1) return paths[group[0]];
     const middle = group.length >> 1;
@@ -100,7 +110,7 @@ function mergeTwo(d: LazyDiagrams, first: Path, second: Path): Path {
     const other = second.slots[slot];
     if (word.every((bit, i) => bit === other[i])) return word;
     inFirst ??= d.restrict(first.when, when);
-    return d.either(inFirst, word, other);
+    return eitherOf(d, inFirst, [word, first.when], [other, second.when]);
   });
   const fuel = mergeFuel(first.when, first.fuel, second.fuel);
   return { when, slots, fuel, filled: first.filled & second.filled };
