@@ -6,6 +6,7 @@ import {
   isWindow,
   PERCENT_TOKEN,
   percentSpec,
+  put,
   stepOf,
   when,
 } from "../../testing/percent-task.js";
@@ -28,6 +29,7 @@ import { variablesOf, Window } from "./window.js";
 
 const SKIP = when(isByte(0, "_"), answer(1, 0));
 const spec = await percentSpec(SKIP);
+const WALK = [{ method: "walk", direction: "forward", share: 1 }];
 const budget = { steps: 8_000_000, nodes: 2 ** 22 };
 const storage = new Int32Array(4 * budget.nodes);
 
@@ -111,7 +113,7 @@ test.each(["source 1", "target 3", "value 2", "value 3", "length 0", "length 3"]
   async (slip) => {
     const module = await searching(4, 28, { [slip]: isWindow(WINDOW) });
     expect(isSure(module)).toBe(false);
-    const outcome = decideStep({ ...spec, module }, [{ method: "walk", direction: "forward", share: 1 }]);
+    const outcome = decideStep({ ...spec, module }, WALK);
     expect(Buffer.from(outcome.input ?? []).toString()).toBe(WINDOW);
   },
 );
@@ -123,4 +125,18 @@ test("the check by offset proves every mutant that is surely right", async () =>
   expect(sure.length).toBeLessThan(60);
   const byOffset = ({ module }) => passes(module, 0, { maxPaths: 4096 }, checkByOffset);
   expect(sure.filter((mutant) => !byOffset(mutant)).map(({ description }) => description)).toEqual([]);
+});
+
+test("a store that is left over from before the output began afresh still counts", async () => {
+  // `%00` stands for a zero, which a step need not store.
+  const zero = `(i32.eq (i32.load (local.get $at)) (i32.const ${Buffer.from("a%00").readInt32LE()}))`;
+  const decide = async (leftover) => {
+    const body = `${put(1, leftover)} ${put(0, "(i32.const 97)")} ${when(zero, answer(4, 2))} ${SKIP} ${PERCENT_TOKEN}`;
+    return decideStep({ ...spec, module: await stepOf(body) }, WALK);
+  };
+  expect((await decide("(i32.const 0)")).verdict).toBe("proven");
+  expect(await decide(isWindow("a%00".padEnd(64, "z")))).toMatchObject({
+    verdict: "refuted",
+    fault: "output",
+  });
 });

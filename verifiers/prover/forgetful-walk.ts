@@ -224,7 +224,8 @@ class ForgetfulWalk {
       }
       if (!d.intersects(care, unwritten)) return;
     }
-    this.doubt(care, d.and(unwritten, this.mistakeOf({ byte: ZERO }, token, index)));
+    const mistake = this.claim.lacksStores ? TRUE : this.mistakeOf({ byte: ZERO }, token, index);
+    this.doubt(care, d.and(unwritten, mistake));
   }
 
   /** The plain bytes that a stored one can be on `windows`. */

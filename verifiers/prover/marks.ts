@@ -27,10 +27,14 @@ export interface Claim {
   consumed: Numeric;
   /** In the order of the stores. The last is the output's end, which is within the buffer. */
   marks: Mark[];
+  /** The first stores were left out, so a byte that no mark covers could be anything. */
+  lacksStores?: boolean;
 }
 
 /** How many marks back one may look for the mark that it follows. */
 const LOOK_BACK = 3;
+/** Two places that share no terms may still lie close together. If that takes longer to find, they do not. */
+const STEPS_FOR_GAP = 2 ** 21;
 
 /** Throws a Failure if a length is out of bounds. */
 export function claimOf(
@@ -54,7 +58,10 @@ export function claimOf(
   const place = (at: Sum, ran: Bit, store?: Store) => {
     const matters = d.and(care, ran);
     for (let after = marks.length - 1; after >= Math.max(0, marks.length - LOOK_BACK); after--) {
-      const distance = worked(d, minus(at, places[after]), care);
+      const apart = minus(at, places[after]);
+      const cancels = apart.terms.size < at.terms.size;
+      const distance = d.inAtMost(cancels ? Infinity : STEPS_FOR_GAP, () => worked(d, apart, care));
+      if (distance === null) break;
       const gap = matters === care ? distance : d.restrict(distance, matters);
       if (d.valuesOf(gap)[0] < 0) continue;
       marks.push({ store, ran, after, gap });

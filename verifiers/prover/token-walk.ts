@@ -23,10 +23,20 @@ export function checkByWalk(chain: TokenChain, { exits, memory }: Execution, bla
     chain.forbidViable(d.and(exit.when, signOf(exit.result)));
     const accepted = d.and(exit.when, not(signOf(exit.result)));
     if (accepted === FALSE) continue;
-    const claim = claimOf(chain.window, exit.result, memory.stores, accepted, blame);
-    // Either may be far cheaper than the other, so the first leaves the second half of what is left.
-    if (!d.inAtMost(d.stepsLeft / 2, () => isSurelyRight(chain, claim, blame)))
-      new Walk(chain, claim, blame).check();
+    const claimBy = (stores: readonly Store[]) => claimOf(chain.window, exit.result, stores, accepted, blame);
+    // A fast path that gives up leaves its stores behind, and the path that takes over starts the output afresh.
+    const { start } = chain.window.memory.output;
+    const afresh = memory.stores.findLastIndex(
+      ({ address, when }) =>
+        address.least === start && address.most === start && !d.intersects(accepted, not(when)),
+    );
+    // Each of these may be far cheaper than the next, so it leaves them half of the steps.
+    const isSure = (claim: Claim) => d.inAtMost(d.stepsLeft / 2, () => isSurelyRight(chain, claim, blame));
+    const hasLeftovers =
+      afresh > 0 && memory.stores.slice(0, afresh).some(({ when }) => d.intersects(accepted, when));
+    if (hasLeftovers && isSure({ ...claimBy(memory.stores.slice(afresh)), lacksStores: true })) continue;
+    const claim = claimBy(memory.stores);
+    if (!isSure(claim)) new Walk(chain, claim, blame).check();
   }
 }
 

@@ -50,7 +50,7 @@ message names the path and the line. \`jbench profile --proof\` shows what share
 
 Straight SIMD code over the whole window is cheap to prove: masks, tables, chained swizzles, errors gathered by \`or\`, \`min\` or
 \`max\`, and stores at offsets counted from a mask. So are more such paths, short loops over a mask's set bits, and a few unrolled
-turns that each load at a searched offset and look the bytes up in tables. These are dear: other loops that run once for each token
+turns that each load at a searched offset and look the bytes up in tables. These are dear: rows of a large table chosen at a searched offset, other loops that run once for each token
 over 32 bytes or more, packing a whole window in scratch and reading it back, relying on arithmetic between distant bytes, and
 multiplications that mix many input bits. A hash of three bytes is near the limit: mask the rest off, and compare them afterwards.`;
 

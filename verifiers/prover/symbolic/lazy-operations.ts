@@ -5,7 +5,15 @@ import type { LazyDiagrams } from "./lazy-diagrams.js";
 import type { AnyOf } from "./loosening.js";
 import { numericOf } from "./numerics.js";
 import { operationOf } from "./operations.js";
-import { byOption, isMovedScalar, mapOptions, onceForAllPlaces, optionsOf } from "./options.js";
+import {
+  byOption,
+  isMovedScalar,
+  isMovedTogether,
+  mapOptions,
+  type Options,
+  onceForAllPlaces,
+  optionsOf,
+} from "./options.js";
 import type { Word } from "./words.js";
 import * as w from "./words.js";
 
@@ -41,7 +49,10 @@ export function lazyOperationOf(instruction: Instruction, anyOf: AnyOf): LazyOpe
   if (!type.startsWith("i")) return eager;
   const width = Number.parseInt(type.slice(1), 10);
   const signed = verb.endsWith("_s");
-  if (verb === "swizzle") return swizzle;
+  if (verb === "swizzle") {
+    const onOptions = optionByOption(swizzleOfOption, swizzle);
+    return (d, a, picks) => (meetsMoved(d, a, picks) ? onOptions : swizzle)(d, a, picks);
+  }
   if (verb === "all_true") return (d, a) => w.resize([not(anyOf(w.invert(nonZeroLanes(d, a, width))))], 32);
   if (/^m(in|ax)_/.test(verb))
     return lanewise(width, (d, a, b) =>
@@ -117,6 +128,15 @@ function lanewise(width: number, onLane: LazyOperation): LazyOperation {
   };
 }
 
+/** Whether each lane of a swizzle would mix what moved its operands with data, or the two operands' moves with each other. */
+function meetsMoved(d: LazyDiagrams, a: Word, picks: Word): boolean {
+  const [bytes, lanes] = [a, picks].map((vector) => w.split(vector, 8));
+  if (w.isConstant(a)) return lanes.some((pick) => d.isMovedData(pick));
+  if (!bytes.some((byte) => d.isMoved(byte)) || w.isConstant(picks)) return false;
+  const isTable = bytes.every((byte) => d.moveOf(byte)?.isData === false || w.isConstant(byte));
+  return isTable || lanes.some((pick) => d.isMoved(pick));
+}
+
 function swizzle(d: LazyDiagrams, a: Word, picks: Word): Word {
   const bytes = w.split(a, 8);
   const isTable = w.isConstant(a);
@@ -126,6 +146,11 @@ function swizzle(d: LazyDiagrams, a: Word, picks: Word): Word {
     return isTable && !d.isMoved(pick) ? byte.map((bit) => d.plain(bit)) : byte;
   });
   return w.concat(lanes);
+}
+
+/** Plain bytes, since what picks them would otherwise multiply with what chose the option. */
+function swizzleOfOption(d: LazyDiagrams, a: Word, picks: Word): Word {
+  return swizzle(d, a, picks).map((bit) => d.plain(bit));
 }
 
 /** A pick's value, or any from 16 up where it is 16 or more. */
@@ -145,7 +170,9 @@ function indexOf(d: LazyDiagrams, pick: Word): Numeric {
 /** Computes on each combination of the bytes that were moved into a lane, so that they never meet what chose them. */
 function optionByOption(onLane: LazyOperation, otherwise = onLane): LazyOperation {
   return (d, a, b, c) => {
-    const options = optionsOf(d, w.concat([a, b, c].filter(Boolean)));
+    const given = [a, b, c].filter(Boolean);
+    const meetsData = given.some((lane) => isMovedScalar(d, lane));
+    const options = optionsOf(d, w.concat(meetsData ? given.map((lane) => asMoved(d, lane)) : given));
     if (!options) return otherwise(d, a, b, c);
     const onOption = (operands: Word) => {
       const [first, second, third] = w.split(operands, a.length);
@@ -153,6 +180,18 @@ function optionByOption(onLane: LazyOperation, otherwise = onLane): LazyOperatio
     };
     return mapOptions(d, options, onOption);
   };
+}
+
+/** The same lane. An extreme of bytes that were moved together becomes moved bytes itself. */
+function asMoved(d: LazyDiagrams, lane: Word): Word {
+  const extreme = d.extremeOf(lane);
+  const both = extreme && w.concat(extreme.operands.map((operand) => asMoved(d, operand)));
+  if (!both || !isMovedTogether(d, both)) return lane;
+  return mapOptions(d, optionsOf(d, both) as Options, (option) => {
+    const [a, b] = w.split(option, lane.length);
+    const isLess = w.less(d, a, b, extreme.signed);
+    return w.select(d, extreme.greater ? not(isLess) : isLess, a, b);
+  });
 }
 
 /** For an operation that never falls as its first operand rises: it takes the least to the least. One that `reverses` never rises. */

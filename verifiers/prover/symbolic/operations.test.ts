@@ -98,6 +98,7 @@ test.each(MODELLED.filter((op) => !op.access))("$name agrees with V8 on symbolic
 
 const vector = (i) => `(v128.load (i32.const ${736 + 16 * (i % 3)}))`;
 const twoBits = (i) => `(i32.and (i32.load8_u (i32.const ${736 + 16 * i})) (i32.const 3))`;
+const searched = (offset) => `(v128.load offset=${740 + offset} ${twoBits(0)})`;
 const extreme = (name) => (i) =>
   `(${name} (${name.replace("max", "min")} ${vector(i)} ${vector(i + 1)}) ${vector(i + 2)})`;
 
@@ -109,6 +110,11 @@ const DEFERRED = [
   (i) => `(select (v128.load offset=740 ${twoBits(i)}) (v128.load offset=1024 ${twoBits(0)}) ${twoBits(2)})`,
   (i) =>
     `(v128.or (v128.or (v128.load offset=740 ${twoBits(i)}) (i16x8.min_u ${vector(0)} ${vector(1)})) (v128.and ${vector(2)} ${vector(i)}))`,
+  (i) => `(v128.load offset=${1024 + i} ${twoBits(0)})`,
+  (i) =>
+    i === 1
+      ? `(i16x8.max_s (i16x8.min_u ${searched(0)} ${searched(16)}) (i16x8.sub ${searched(0)} ${searched(7)}))`
+      : searched(i),
   ...["i8x16", "i16x8", "i32x4"].flatMap((lanes) =>
     ["min_u", "max_u", "min_s", "max_s"].map((verb) => extreme(`${lanes}.${verb}`)),
   ),
@@ -120,7 +126,7 @@ test.each(MODELLED.filter((op) => !op.access && op.params.length > 0))(
   async (op) => {
     // An extreme stays deferred only in an operation on lanes of its own width.
     const lanes = op.name.match(/i\d+x\d+/g)?.at(-1) ?? "i16x8";
-    const vectors = DEFERRED.filter((make, n) => n < 4 || make(0).includes(lanes));
+    const vectors = DEFERRED.filter((make, n) => n < 6 || make(0).includes(lanes));
     const scalars = (type) => [
       (i) => `(${type}.load offset=${736 + 16 * i} ${twoBits(0)})`,
       ...(type.startsWith("i")

@@ -10,7 +10,7 @@ export interface Options {
 }
 
 /** With more options than this, it is cheaper to compute on the word's bits. */
-const MAX_OPTIONS = 96;
+const MAX_OPTIONS = 512;
 
 class TooMany extends Error {}
 
