@@ -14,6 +14,7 @@ import {
 import { rememberedCounterexamples } from "../harness/workspace/counterexamples.js";
 import { findVersion } from "../harness/workspace/versions.js";
 import { openTarget } from "./open-task.js";
+import { ProgressBar } from "./progress.js";
 import { targetWords, verdictLines } from "./show-grade.js";
 import { inert, printJson } from "./terminal.js";
 
@@ -65,7 +66,10 @@ async function profile(path: string | undefined, options: Options): Promise<void
   const read = readSourceFile(target.file);
   if ("reason" in read) return showUnscored(rejectedGrade(task, read.reason));
   await withGrader({ blocking: true, warm: true }, async (grader) => {
-    const ours = await profileSource(grader, task, read.source, remembered, onlyClass, options.proof);
+    const bar = new ProgressBar("Proving");
+    const ours = await profileSource(grader, task, read.source, remembered, onlyClass, options.proof, {
+      onProgress: bar.update,
+    }).finally(() => bar.clear());
     if ("grade" in ours) return showUnscored(ours.grade);
     const theirs = other && {
       label: other.label,

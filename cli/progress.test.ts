@@ -45,3 +45,13 @@ test("a line names the path that a proof waits for, and what that has spent", ()
     "Proving: 12 s so far; path to solution.ts:12, 30 % of its budget",
   ]);
 });
+
+test("a proof by paths gets no estimate, however evenly they have gone", () => {
+  const bar = new ProgressBar("Proving");
+  for (let done = 0; done < 13; done++) {
+    bar.update({ done, total: 20, path: { end: 90 } });
+    vi.advanceTimersByTime(1000);
+  }
+  bar.clear();
+  expect(lines.map((line) => / so far; /.test(line))).toEqual([true, true]);
+});

@@ -64,7 +64,8 @@ export class ProgressBar {
   #draw(): void {
     const [stage, now] = [this.#stage, performance.now()];
     if (!stage || stage.done >= stage.total) return;
-    const left = secondsLeft(stage);
+    // One path can take longer than all the others, so their rate says nothing of the rest.
+    const left = this.#path ? undefined : secondsLeft(stage);
     const isFirstEstimate = left !== undefined && !stage.hasEstimate;
     if (now < this.#nextDraw && !isFirstEstimate) return;
     stage.hasEstimate = left !== undefined;

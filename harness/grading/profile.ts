@@ -4,7 +4,8 @@ import type { Task } from "../../tasks/machinery/task.js";
 import { admit } from "../../wasm/admit.js";
 import type { Program } from "../../wasm/program.js";
 import type { Grade } from "./grade-result.js";
-import { type Grader, rejectedGrade } from "./grader.js";
+import { type Grader, type ProveOptions, rejectedGrade } from "./grader.js";
+import { placesIn, withPlaces } from "./places.js";
 import { type Profile, runProfile } from "./profile-job.js";
 import type { Stoppable } from "./time-limit.js";
 
@@ -35,7 +36,7 @@ export async function profileSource(
   remembered: readonly string[] = [],
   onlyClass?: number,
   withProof = false,
-  options: Stoppable = {},
+  { onProgress, ...options }: Stoppable & Pick<ProveOptions, "onProgress"> = {},
 ): Promise<Profiled | { grade: Grade }> {
   // The given's frozen bytes are the authority, whatever today's compiler makes of its source.
   const compiled =
@@ -50,8 +51,9 @@ export async function profileSource(
   const map = await grader.withCompiler((compiler) => compiler.sourceMap(source, program), options);
   const lines = new Map([...map.lines].map(([{ position }, line]) => [position, line]));
   const job = { task, module, remembered, cache: grader.cache, onlyClass, names: map.names, lines };
+  const placed = onProgress && withPlaces(onProgress, () => placesIn(grader.compiler, program, source));
   const profile = await (withProof
-    ? runProfile(job, grader.proofContext())
+    ? runProfile(job, grader.proofContext({ onProgress: placed }))
     : grader.runJob("profile", job, options));
   return profile ? { profile, source, program } : unscored();
 }

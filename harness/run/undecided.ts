@@ -7,7 +7,7 @@ export function undecidedNotice({ screen }: ScoredSubmission, { reason, nextTier
   const outlook = nextTier
     ? `A larger budget may decide it. That is tried when the run is over, or now by \`jbench grade --tier ${nextTier}\`.`
     : "No larger budget would decide it.";
-  return `The proof of your solution that scored ${formatScore(screen.score)} is undecided, so that score does not count.\n${reason}\n${outlook}`;
+  return `News of an earlier submission, which scored ${formatScore(screen.score)}: its proof is undecided, so that score does not count.\n${reason}\n${outlook}`;
 }
 
 /** Of the proofs that were undecided since the last prompt, the best one's notice. */
