@@ -53,7 +53,7 @@ multiples of 16. A load that touches any byte beside the input is wrong.`,
       input: `The input. \`block\` is always ${input.start}.`,
       output: `The output. \`out\` is always ${output.start}.`,
     }),
-    workload: `Cost is the mean per call over a fixed, shuffled list of ${formatCount(WORKLOAD_BLOCKS)} blocks, in these shares:`,
+    workload: `Cost is the mean per call over a fixed, shuffled list of ${formatCount(WORKLOAD_BLOCKS)} blocks${isStream(definition) ? ", each with the state that the one before left" : ""}, in these shares:`,
     proof: (isStream(definition) ? proofOfStream : proof)(definition),
     exampleInput: `hex:${"5a".repeat(inputBytes)}`,
   };
