@@ -17,8 +17,9 @@ a mask depends only on its own byte and earlier ones. A loop over set bits is fi
 one variable, and takes the lowest each turn, by \`x & -x\` or \`ctz\`. So is shifting a constant by a result of \`ctz\`.
 
 These are dear, and a few of them make it \`undecided\`: shifting a mask by a distance that the input decides, counting
-a mask's bits, hashing many bytes together, repeating a step on whole masks until nothing changes, and a loop that
-goes on from several unrolled turns of itself. Roll those turns into the loop, or fall back on a loop that starts afresh.`;
+a mask's bits, hashing many bytes together, repeating a step on whole masks until nothing changes, one test of several masks that
+follow different states (such as regions and numbers), and choosing between whole masks by
+what the second or a later set bit of another is, outside such a loop. In place of that choice, \`and\` the bit with each kind's mask.`;
 }
 
 function proof({ inputBytes, cases }: BlockDefinition): string {
