@@ -156,7 +156,12 @@ class ForgetfulWalk {
       const { inReach, next } = this.advanced(state, token);
       for (let index = 0; index < token.written; index++) this.checkByte(state, token, index, inReach);
       this.blame.turnTo(null);
-      this.arrive(end, state.care, next);
+      // Few parts depend on more than whether the token ends the string.
+      const { window } = this.chain;
+      for (const ends of [window.endsAt(end), not(window.endsAt(end))]) {
+        const arriving = d.and(state.care, ends);
+        if (arriving !== FALSE) this.arrive(end, arriving, next);
+      }
     }
   }
 
@@ -275,12 +280,18 @@ class ForgetfulWalk {
     return pasts.get(offset) as Bit;
   }
 
-  private arrive(end: number, care: Bit, parts: readonly number[]): void {
+  private arrive(end: number, care: Bit, given: readonly number[]): void {
     const { d, offset } = this;
     const first = this.chain.window.firstVariableAt(end);
     const taken = this.taken[end];
-    taken.set(offset, d.or(taken.get(offset) ?? FALSE, d.onlyBetween(care, 0, first)));
-    for (const [rest, ...left] of d.cofactorsAt(first, [care, ...parts])) {
+    const bytes = d.onlyBetween(care, 0, first);
+    taken.set(offset, d.or(taken.get(offset) ?? FALSE, bytes));
+    const parts = given.map((part) => d.restrict(part, bytes));
+    const isSettled = parts.every((part) => !d.testsBefore(part, first));
+    const cofactors = isSettled
+      ? [[d.onlyFrom(care, first), ...parts]]
+      : d.cofactorsAt(first, [care, ...parts]);
+    for (const [rest, ...left] of cofactors) {
       const key = left.join();
       d.charge(left.length >> 2);
       this.states[end].set(key, { care: d.or(this.states[end].get(key)?.care ?? FALSE, rest), parts: left });

@@ -52,7 +52,26 @@ export class TokenChain {
 
   /** Fails if some valid string begins with one of the windows that a step has `refused`. */
   forbidViable(refused: Bit): void {
-    if (refused !== FALSE) forbid(this.window.d, "invalid", refused, this.viableAmong(refused));
+    if (refused === FALSE || (this.window.direction === "forward" && !this.mayBeViable(refused))) return;
+    forbid(this.window.d, "invalid", refused, this.viableAmong(refused));
+  }
+
+  /** False only if no valid string begins with any of the windows. It forgets the bytes behind it, and so cannot say which. */
+  private mayBeViable(windows: Bit): boolean {
+    const { window } = this;
+    const { d } = window;
+    const rests = Array<Bit>(WINDOW_BYTES).fill(FALSE);
+    rests[0] = windows;
+    for (const [offset, rest] of rests.entries()) {
+      for (const { consumed, when } of rest === FALSE ? [] : this.shapes) {
+        const arriving = d.and(rest, window.moved(when, offset));
+        const end = offset + consumed;
+        if (arriving === FALSE) continue;
+        if (end >= WINDOW_BYTES || d.intersects(arriving, window.endsAt(end))) return true;
+        rests[end] = d.or(rests[end], d.onlyFrom(arriving, window.firstVariableAt(end)));
+      }
+    }
+    return false;
   }
 
   /** The windows whose first `consumed` bytes are whole, valid tokens with `written` bytes of output. */

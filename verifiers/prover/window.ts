@@ -41,7 +41,7 @@ export class Window {
   constructor(
     readonly d: LazyDiagrams,
     { abi, padding }: Omit<TokenSpec, "spec">,
-    private readonly direction: Direction,
+    readonly direction: Direction,
   ) {
     assert(!padding === Boolean(abi.takesLeft), "A string's end is either padded or told.");
     assert(

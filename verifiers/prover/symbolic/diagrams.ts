@@ -125,6 +125,10 @@ export class Diagrams extends Nodes {
     return this.forgetBefore(this.forgetFrom(this.plain(f), end), first);
   }
 
+  testsBefore(f: Bit | Numeric, first: number): boolean {
+    return this.top(this.plain(f)) < first;
+  }
+
   /** Where the variables before `first` can be chosen so that `f` holds. */
   onlyFrom(f: Bit, first: number): Bit {
     return this.forgetBefore(this.plain(f), first);

@@ -72,7 +72,7 @@ export function mergePaths(d: LazyDiagrams, paths: Path[], maxPaths: number): Pa
   // Offsets that have taken different tokens would merge into a term that spans them all.
   for (const slot of paths[0].slots.keys()) {
     const offsets = paths.map(({ slots }) =>
-      (d.countOf(slots[slot])?.terms.size ?? 0) > 1 ? slots[slot][0] : 0,
+      (d.countOf(slots[slot])?.terms.size ?? 0) > 0 ? slots[slot][0] : 0,
     );
     const finer = groups.flatMap((group) => partition(group, offsets));
     if (finer.length <= Math.min(maxPaths, MAX_PATHS_BY_OFFSET)) groups = finer;
