@@ -169,7 +169,7 @@ test("only the next prompt tells of an undecided proof, and its score stands bes
   const prompts = readFileSync(join(run.folder, "workspace/prompts"), "utf8").split("\0").slice(0, -1);
   expect(prompts).toEqual([
     "Begin.",
-    expect.stringMatching(/^Begin.\n\nThe proof .*\n.*\nNo larger/),
+    expect.stringMatching(/^Begin.\n\nNews of an earlier submission.*\n.*\nNo larger/),
     "Begin.",
   ]);
   expect([...readTranscript(run)].flatMap(({ kind, text }) => (kind === "prompt" ? [text] : []))).toEqual(

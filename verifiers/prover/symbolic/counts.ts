@@ -37,11 +37,14 @@ export function onCounts(d: LazyDiagrams, verb: string, operands: readonly Word[
   if (operands.every(isConstant)) return null;
   const [word] = operands;
   const counting = (sum?: Sum) => (sum && isSmall(d, sum) ? d.counting(sum, word.length) : null);
-  // What is made of the bytes at one searched offset is worked out once for all places, and may well be output.
+  if (verb === "popcnt") {
+    const ones = (bits: Word) => onesOf(d, bits);
+    return counting(sumOf(d, isMovedTogether(d, word) ? byOption(d, word, ones) : ones(word)));
+  }
+  // What else is made of the bytes at one searched offset is worked out once for all places, and may well be output.
   if (isMovedTogether(d, concat(operands))) return null;
   if (verb === "ctz") return counting(sumOf(d, firstSet(d, word)));
   if (verb === "clz") return counting(sumOf(d, firstSet(d, word.toReversed())));
-  if (verb === "popcnt") return counting(sumOf(d, onesOf(d, word)));
 
   const hasCount = operands.some((each) => d.countOf(each));
   const startsOne = () =>
