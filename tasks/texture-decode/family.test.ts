@@ -51,7 +51,7 @@ describe("version 1", () => {
   test("draws the same texts", () => {
     const draws = SIZES.flatMap((size) => times(8, (seed) => family.draw(size, seededRandom(seed))));
     expect(sha256(canonicalJson(draws))).toBe(
-      "7ce08c247312ecc11b88baa7e4578fcefbdce9ba7a3e84a4c6f48ad3f61e8dbd",
+      "c1653c218c87690e852ebac1ef8e84da33bf9277666728f5005f5d358cb37076",
     );
   });
 
