@@ -58,7 +58,7 @@ async function handAround(grader: Grader, { family, versions }: Climb): Promise<
 
 await withGrader({ blocking: true }, async (grader) => {
   const climbs: ScoredClimb[] = [];
-  for (const climb of readClimbs().filter(({ kind }) => kind !== "under table 1"))
+  for (const climb of readClimbs().filter(({ kind }) => kind === "pilot" || kind === "with an example"))
     climbs.push(await scored(grader, climb));
   const pilots = climbs.filter(({ kind }) => kind === "pilot");
   const text = table(

@@ -10,10 +10,10 @@ const CLIMBS = packageFile("bench", "model", "climbs");
 interface Record {
   task: string;
   /**
-   * A pilot saw only its workspace, and another climb also had its family's pilot as an example. Those made under
-   * table 1 serve the fit alone.
+   * A pilot saw only its workspace, and another climb also had a pilot of its family as an example. Those made under
+   * table 1, and pilots that a later one has replaced, serve the fit alone.
    */
-  kind: "pilot" | "with an example" | "under table 1";
+  kind: "pilot" | "with an example" | "under table 1" | "replaced";
   minutes: number;
   /** How many of its distinct modules had each verdict from a proof. */
   proofs: { proven: number; wrong: number; undecided: number };
