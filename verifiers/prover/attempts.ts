@@ -58,7 +58,7 @@ export function decide<Input>(
       }
       if (!(error instanceof OverBudget)) throw error;
       if (!isProbe && !partial) blamed ??= blame.heaviest();
-      // Diagrams that slide have room for fewer nodes than the higher tiers allow.
+      // Diagrams that slide have room for fewer nodes than the budget may allow.
       if (stride && error.resource === "nodes" && budget.nodes > SLIDING_NODES)
         queue.unshift({ ...attempt, stride: undefined, share: d.stepsLeft / budget.steps });
     } finally {

@@ -23,7 +23,7 @@ interface Slots {
   ran: number;
   /** Until `passed` is set. */
   gap: number;
-  /** How far the output so far reaches past the mark, up to the store's end. FALSE while it has not reached the mark before. */
+  /** How far the output so far reaches past the mark. UNSET until it has reached the mark before, and BEHIND in the end. */
   passed: number;
   /** For each byte of the store, what selects it. */
   selectors: number[];

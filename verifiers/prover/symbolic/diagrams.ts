@@ -185,11 +185,6 @@ export class Diagrams extends Nodes {
     return this.node(LEAF_ZERO + value, FALSE, TRUE);
   }
 
-  /** The value of a leaf, and null for any other diagram. */
-  onlyValueOf(f: Numeric): number | null {
-    return this.top(f) >= FIRST_LEAF ? this.top(f) - LEAF_ZERO : null;
-  }
-
   /** Every value that `f` takes, ascending. */
   valuesOf(f: Numeric): readonly number[] {
     if (!this.values.has(f)) this.mapLeaves(f, () => FALSE);

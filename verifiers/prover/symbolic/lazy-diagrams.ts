@@ -141,12 +141,7 @@ export class LazyDiagrams extends Diagrams {
     return this.movedBytes.get(key) as Word;
   }
 
-  /** The inputs on which a byte, moved or not, passes a test. */
-  whereByte(byte: Word, test: (byte: Word) => Bit): Bit {
-    const move = this.moveOf(byte);
-    return move ? this.whereMoved(move, test) : test(byte);
-  }
-
+  /** The inputs on which a moved byte passes a test. */
   private whereMoved(move: Moved, test: (byte: Word) => Bit): Bit {
     const resultOf = (number: number) => test(this.bytes[number]);
     if (move.isData && move.choice === undefined) return this.bySelector(move, resultOf);
@@ -199,9 +194,10 @@ export class LazyDiagrams extends Diagrams {
     const union = this.unionOf(word);
     if (union) return union.members.flatMap((member) => this.flagsOf(member));
     if (word.length % 8 !== 0) return word;
-    return split(word, 8).flatMap((byte) =>
-      this.isMoved(byte) ? [this.whereByte(byte, (option) => any(this, option))] : byte,
-    );
+    return split(word, 8).flatMap((byte) => {
+      const move = this.moveOf(byte);
+      return move ? [this.whereMoved(move, (option) => any(this, option))] : byte;
+    });
   }
 
   extreme(meaning: Extreme): Word {

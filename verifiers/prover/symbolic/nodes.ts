@@ -155,13 +155,13 @@ export class Nodes {
   }
 
   private slideOf(variable: number): number {
-    return variable < this.slides.length ? this.slides[variable] : 0;
+    return this.isInside(variable) ? this.slides[variable] : 0;
   }
 
   protected node(variable: number, low: Bit, high: Bit): Bit {
     if (low === high) return low;
     if (low & 1) return not(this.node(variable, not(low), not(high)));
-    if (variable < this.stride || variable >= this.slides.length) return this.stored(variable, low, high);
+    if (variable < this.stride || !this.isInside(variable)) return this.stored(variable, low, high);
     const by = this.slides[variable];
     const place = by + (1 << PLACE_SHIFT);
     const inUnit = variable - (place >> PLACE_SHIFT) * this.stride;
